@@ -1,0 +1,22 @@
+"""The science of Hopfield Lab, in NumPy alone. To read it, start with network.py."""
+
+from hopfield_lab.core.dynamics import recall
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.lab import hinit, hrec
+from hopfield_lab.core.noise import perturb
+from hopfield_lab.core.patterns import PatternSet
+from hopfield_lab.core.presets import preset
+from hopfield_lab.core.rules import train
+from hopfield_lab.core.verdict import judge
+
+__all__ = [
+    "InputError",
+    "PatternSet",
+    "hinit",
+    "hrec",
+    "judge",
+    "perturb",
+    "preset",
+    "recall",
+    "train",
+]

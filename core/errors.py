@@ -1,0 +1,70 @@
+"""The one error for bad input. It keeps its wording apart from its values, to be translated."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+class InputError(ValueError):
+    """Bad input. `template` has {placeholders} for `values`; `code` is for programs."""
+
+    def __init__(self, template: str, /, code: str = "invalid", **values: object) -> None:
+        super().__init__(template.format(**values))
+        self.template = template
+        self.code = code
+        self.values = values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Worker processes send errors back pickled, and the default would format them twice.
+        return ValueError.__new__, (type(self), *self.args), self.__dict__
+
+
+def N_(text: str) -> str:
+    """Mark text for the catalogue. It is translated later, where the language is known."""
+    return text
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough to quote in a message."""
+    text = repr(value)
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
+def check_whole(field: str, value: object, low: int, high: int) -> int:
+    if type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool)):
+        whole = int(value)
+        if low <= whole <= high:
+            return whole
+    raise InputError(
+        "{field} must be a whole number from {low} to {high}, not {value}.",
+        field=field,
+        low=low,
+        high=high,
+        value=shown(value),
+    )
+
+
+def check_number(field: str, value: object, low: float, high: float) -> float:
+    number = float(value) if isinstance(value, (float, int, Real)) else math.nan
+    if low <= number <= high:
+        return number
+    raise InputError(
+        "{field} must be a number from {low} to {high}, not {value}.",
+        field=field,
+        low=low,
+        high=high,
+        value=shown(value),
+    )
+
+
+def check_choice(field: str, value: object, choices: Collection[str]) -> str:
+    if isinstance(value, str) and value in choices:
+        return value
+    listed = ", ".join(list(choices)[:30]) + (", …" if len(choices) > 30 else "")
+    raise InputError(
+        "{field} must be one of {choices}, not {value}.",
+        field=field,
+        choices=listed,
+        value=shown(value),
+    )
