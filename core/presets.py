@@ -27,6 +27,9 @@ PRESETS = {
     "lab": Preset(N_("The lab's eight characters"), "digits.txt", tuple("012346.9")),
     "prose": Preset(N_("The eight in the lab's text"), "digits.txt", tuple("1234569.")),
     "all": Preset(N_("All nine characters"), "digits.txt"),
+    "alphabet": Preset(N_("The alphabet"), "alphabet.txt"),
+    "pictures": Preset(N_("Pictures"), "pictures.txt"),
+    "tiny": Preset(N_("Tiny, to compute by hand"), "tiny.txt"),
 }
 
 
