@@ -1,5 +1,6 @@
 """The science of Hopfield Lab, in NumPy alone. To read it, start with network.py."""
 
+from hopfield_lab.core.batch import recall_many
 from hopfield_lab.core.dynamics import recall
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.lab import hinit, hrec
@@ -18,5 +19,6 @@ __all__ = [
     "perturb",
     "preset",
     "recall",
+    "recall_many",
     "train",
 ]

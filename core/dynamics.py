@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from hopfield_lab.core.activation import Dynamics, cold_bars
 from hopfield_lab.core.errors import InputError, check_whole
 from hopfield_lab.core.network import Network
-from hopfield_lab.core.patterns import Cells, Floats
+from hopfield_lab.core.patterns import Cells
 from hopfield_lab.core.randomness import MAX_TRIAL, check_seed
 
 Stop = Literal["stable", "cycle", "limit"]
@@ -73,16 +73,10 @@ class Run:
         """The sweeps begun so far."""
         return -(-self.time // self.network.size)
 
-    def net_inputs(self) -> Floats:
-        return self.network.net_from(self._field.all_sums())
-
-    def unstable(self) -> list[int]:
-        """The neurons that want to flip: those that would if updated now, without heat."""
+    def unstable(self) -> NDArray[np.bool_]:
+        """Which neurons want to flip: those that would if updated now, without heat."""
         bars = cold_bars(self.network, self.dynamics.tie)
-        neurons: list[int] = (
-            bars.would_flip(self._field.all_sums(), self.state).nonzero()[0].tolist()
-        )
-        return neurons
+        return bars.would_flip(self._field.all_sums(), self.state)
 
     def advance(self, flips: int = UNLIMITED, updates: int = UNLIMITED) -> Flips:
         """Go on until the run stops or has made that many flips or updates.

@@ -41,8 +41,8 @@ def from_mask(is_ink: ArrayLike) -> Cells:
     return np.asarray(is_ink, dtype=np.int8) * np.int8(2) - np.int8(1)
 
 
-def to_bits(cells: Cells) -> str:
-    """The cells in reading order as "1" (+1) and "0" (−1), the form that messages carry."""
+def to_bits(cells: Cells | NDArray[np.bool_]) -> str:
+    """Cells in reading order as "1" (+1, or true) and "0", the form that messages carry."""
     return cells.tobytes().translate(_CELLS_TO_BITS).decode()
 
 
@@ -52,7 +52,7 @@ def from_bits(bits: str, size: int, field: str) -> Cells:
     return from_mask(np.frombuffer(bits.encode(), dtype=np.uint8) == ord("1"))
 
 
-_CELLS_TO_BITS = bytes.maketrans(b"\x01\xff", b"10")
+_CELLS_TO_BITS = bytes.maketrans(b"\x01\xff\x00", b"100")
 
 
 def check_limits(count: int, rows: int, cols: int) -> None:

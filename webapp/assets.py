@@ -1,0 +1,98 @@
+"""Static files for poor Wi-Fi: compressed, cached for good, and fetched in one round."""
+
+import gzip
+import hashlib
+import mimetypes
+import posixpath
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, request, url_for
+
+from hopfield_lab.webapp import i18n
+
+STATIC = Path(__file__).parent.parent / "static"
+LIBRARIES = {"lit-html": "vendor/lit-html.js", "socket.io-client": "vendor/socket.io.js"}
+IMPORT = re.compile(r'(?:\bfrom |^import )"([^"]+)";', re.MULTILINE)
+LAZY_IMPORT = re.compile(r'\bimport\("([^"]+)"\)(?!\.[A-Z])')
+COMPRESSIBLE = ("text/html", "application/json", "image/svg+xml")
+
+# Windows' registry may call .js plain text, and browsers refuse such modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+@cache
+def files() -> dict[str, bytes]:
+    paths = sorted(path for path in STATIC.rglob("*") if path.is_file())
+    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
+
+
+@cache
+def version() -> str:
+    """Part of every asset's URL, so that browsers may keep them until one changes."""
+    return hashlib.sha256(b"".join(files().values())).hexdigest()[:10]
+
+
+def asset(path: str) -> str:
+    return url_for("asset", stamp=version(), path=path)
+
+
+@cache
+def modules(entry: str, lazy: bool = False) -> list[str]:
+    """`entry` and all that it imports. With `lazy`, also what it may import later."""
+    found = [entry]
+    for path in found:
+        source = files()[path].decode()
+        for target in IMPORT.findall(source) + (LAZY_IMPORT.findall(source) if lazy else []):
+            relative = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+            module = LIBRARIES.get(target, relative)
+            if module in files() and module not in found:
+                found.append(module)
+    return found
+
+
+@cache
+def strings(entry: str, language: str) -> i18n.Catalogue:
+    """The translations that a page's scripts use."""
+    source = "".join(files()[path].decode() for path in modules(entry, lazy=True))
+    return {text: to for text, to in i18n.catalogue(language).items() if f'"{text}"' in source}
+
+
+@cache
+def _compressed(path: str) -> bytes:
+    return gzip.compress(files()[path])
+
+
+def _serve(stamp: str, path: str) -> Response:
+    if path not in files():
+        abort(404)
+    response = Response(files()[path], mimetype=mimetypes.guess_type(path)[0] or "text/plain")
+    response.vary.add("Accept-Encoding")
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = _compressed(path), "gzip"
+    if stamp == version():
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    return response
+
+
+def _compress_page(response: Response) -> Response:
+    plain = not (response.is_streamed or response.content_encoding)
+    if plain and response.mimetype in COMPRESSIBLE:
+        response.vary.add("Accept-Encoding")
+        if request.accept_encodings["gzip"] and 500 < len(response.data) < 200_000:
+            response.data, response.content_encoding = gzip.compress(response.data, 4), "gzip"
+    return response
+
+
+def register(app: Flask) -> None:
+    app.add_url_rule("/static/<stamp>/<path:path>", "asset", _serve)
+    app.after_request(_compress_page)
+    helpers: dict[str, Any] = {
+        "asset": asset,
+        "modules": modules,
+        "strings": strings,
+        "import_map": lambda: {"imports": {name: asset(at) for name, at in LIBRARIES.items()}},
+    }
+    app.jinja_env.globals.update(helpers)

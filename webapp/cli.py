@@ -1,0 +1,45 @@
+"""The hopfield-lab command. Each subcommand lives with its feature and loads only when called."""
+
+import io
+import sys
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.config import Config, server_options
+
+COMMANDS = {
+    "recall": "hopfield_lab.webapp.lab.cli:recall_command",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@server_options
+@click.version_option(package_name="hopfield-lab")
+@click.pass_context
+def main(ctx: click.Context, /, **options: Any) -> None:
+    """Teach and learn Hopfield networks. With no command, serves the lab."""
+    # Windows would write a redirected "ș" or "−" in a code page that lacks it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    ctx.obj = Config(**options)
+    if ctx.invoked_subcommand is None:
+        from hopfield_lab.webapp.launch import launch
+
+        launch(ctx.obj)

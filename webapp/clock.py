@@ -1,0 +1,74 @@
+"""The one clock. It calls each task when it is due, so an idle student costs nothing."""
+
+import heapq
+import itertools
+import logging
+import time
+from collections.abc import Callable
+
+from hopfield_lab.webapp import server
+
+Task = Callable[[float], float | None]
+"""Takes the time. Returns when to be called next, or None for never."""
+
+# Clicks are read only when the clock gives way, so it does so this often.
+TURN_SECONDS = 0.002
+
+log = logging.getLogger(__name__)
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._queue: list[tuple[float, int, Task]] = []
+        self._tickets: dict[Task, int] = {}
+        self._numbers = itertools.count()
+        self._alarm = server.Alarm()
+
+    def __len__(self) -> int:
+        return len(self._tickets)
+
+    def start(self, task: Task) -> None:
+        """Call `task` at the next tick, whether or not it was waiting for a later one."""
+        self._schedule(task, 0)
+        self._alarm.ring()
+
+    def cancel(self, task: Task) -> None:
+        self._tickets.pop(task, None)
+
+    def tick(self, now: float) -> None:
+        """Call everything that is due by `now`, once."""
+        due = []
+        while self._queue and self._queue[0][0] <= now:
+            due.append(heapq.heappop(self._queue))
+        turn_ends = time.perf_counter() + TURN_SECONDS
+        for _, ticket, task in due:
+            if self._tickets.get(task) == ticket:
+                self._call(task, ticket, now)
+            if time.perf_counter() > turn_ends:
+                server.sleep()
+                turn_ends = time.perf_counter() + TURN_SECONDS
+
+    def run_forever(self) -> None:
+        while True:
+            self.tick(time.monotonic())
+            # The cap lets Windows notice Ctrl-C.
+            wait = self._queue[0][0] - time.monotonic() if self._queue else 1
+            self._alarm.wait(min(max(wait, 0.001), 1))
+            server.sleep()
+
+    def _schedule(self, task: Task, due: float) -> None:
+        self._tickets[task] = ticket = next(self._numbers)
+        heapq.heappush(self._queue, (due, ticket, task))
+
+    def _call(self, task: Task, ticket: int, now: float) -> None:
+        try:
+            again = task(now)
+        except Exception:
+            log.exception("A task failed and was dropped")
+            again = None
+        if self._tickets.get(task) != ticket:
+            return
+        if again is None:
+            del self._tickets[task]
+        else:
+            self._schedule(task, again)

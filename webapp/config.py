@@ -1,0 +1,58 @@
+"""The server's settings, from the command line or from HOPFIELD_LAB_* variables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+from platformdirs import user_data_path
+
+from hopfield_lab.core.errors import InputError
+
+DEFAULT_DATA = user_data_path("hopfield-lab", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Config:
+    port: int = 8000
+    share: bool = False
+    host: str | None = None
+    public_url: str | None = None
+    data: Path = DEFAULT_DATA
+    no_browser: bool = False
+    passphrase: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.public_url is not None:
+            parts = urlsplit(self.public_url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
+                raise InputError("--public-url must look like https://lab.example.edu/hopfield.")
+
+    @property
+    def listen_host(self) -> str:
+        return self.host or ("0.0.0.0" if self.share else "127.0.0.1")
+
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "port": {"type": click.IntRange(0, 65535), "default": 8000, "help": "Port to serve on."},
+    "share": {"is_flag": True, "help": "Serve the local network too, and print a QR code."},
+    "host": {"help": "Address to listen on, instead of the one that --share implies."},
+    "public-url": {"help": "The address that students use, if not this computer's own."},
+    "data": {
+        "type": click.Path(file_okay=False, path_type=Path),
+        "default": DEFAULT_DATA,
+        "help": "Folder for classes and pattern sets.",
+    },
+    "no-browser": {"is_flag": True, "help": "Do not open the page."},
+    "passphrase": {"help": "Only those who know this can create a class."},
+}
+
+
+def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name, settings in reversed(OPTIONS.items()):
+        variable = "HOPFIELD_LAB_" + name.upper().replace("-", "_")
+        option = click.option(f"--{name}", envvar=variable, show_default=True, **settings)
+        command = option(command)
+    return command

@@ -1,0 +1,63 @@
+"""One browser tab's connection."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from flask_socketio import SocketIO
+
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs.player import Player
+
+# Limits are per connection, because a whole class may share one address.
+REQUESTS_A_SECOND = 100
+REQUEST_BURST = 1000
+MOST_UNSENT = 64
+
+
+class Connection:
+    """Features attach to the dictionaries here, each under a name of its own."""
+
+    def __init__(self, socketio: SocketIO, sid: str, language: str) -> None:
+        self.sid = sid
+        self.language = language
+        self.player = Player()
+        self.closed = False
+        self.guards: dict[str, Callable[[str, Any], None]] = {}
+        """Called with each request's name and message. They refuse it by raising InputError."""
+        self.watchers: dict[str, Callable[[str, Payload], None]] = {}
+        """Called with each snapshot, flips, settled and inspection of this connection's run."""
+        self.closers: dict[str, Callable[[], None]] = {}
+        """Called when the connection ends."""
+        self.notes: dict[str, Any] = {}
+        self._server = socketio.server
+        transport_id = self._server.manager.eio_sid_from_sid(sid, "/")
+        self._transport = self._server.eio.sockets.get(transport_id)
+        self._allowance = float(REQUEST_BURST)
+        self._last_request = time.monotonic()
+
+    def send(self, event: str, payload: Payload) -> None:
+        """Send to this tab alone, never by way of other workers."""
+        self._server.emit(event, payload, to=self.sid, ignore_queue=True)
+
+    def publish(self, event: str, payload: Payload) -> None:
+        """Send news of the run, and tell its watchers."""
+        self.send(event, payload)
+        self.tell_watchers(event, payload)
+
+    def tell_watchers(self, event: str, payload: Payload) -> None:
+        for watcher in tuple(self.watchers.values()):
+            watcher(event, payload)
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the tab has stopped reading. Its send queue has no bound of its own."""
+        return self._transport is not None and self._transport.queue.qsize() > MOST_UNSENT
+
+    def spend_request(self) -> float:
+        """Count a request. Returns how many more it could make right now; below 0, refuse it."""
+        now = time.monotonic()
+        earned = (now - self._last_request) * REQUESTS_A_SECOND
+        self._allowance = max(min(self._allowance + earned, REQUEST_BURST) - 1, -10)
+        self._last_request = now
+        return self._allowance

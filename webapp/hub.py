@@ -1,0 +1,111 @@
+"""What the features share, and the one way in for socket requests."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import current_app, request
+from flask_socketio import SocketIO
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import i18n, server
+from hopfield_lab.webapp.clock import Clock
+from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.connection import REQUEST_BURST, Connection
+from hopfield_lab.webapp.db import Database
+from hopfield_lab.webapp.messages import Message, Payload, parse
+from hopfield_lab.webapp.runs.models import Models
+
+M = TypeVar("M", bound=Message)
+
+log = logging.getLogger(__name__)
+
+
+class Hub:
+    def __init__(self, config: Config, socketio: SocketIO) -> None:
+        self.config = config
+        self.socketio = socketio
+        self.clock = Clock()
+        self.db = Database(config)
+        self.models = Models()
+        self.connections: dict[str, Connection] = {}
+        self.events: dict[str, type[Message]] = {}
+        socketio.on_event("connect", self._connect)
+        socketio.on_event("disconnect", self._disconnect)
+        socketio.server.on("*", self._unknown_event)
+
+    def on(
+        self, event: str, kind: type[M], handler: Callable[["Hub", Connection, M], Payload]
+    ) -> None:
+        """Answer `event` with {ok: true, …what the handler returns}, or with its InputError.
+
+        The handler has no Flask request, which would cost more than most handlers do.
+        """
+
+        def handle(connection: Connection, data: object) -> Payload:
+            message = parse({} if data is None else data, kind)
+            for guard in tuple(connection.guards.values()):
+                guard(event, message)
+            return handler(self, connection, message)
+
+        def answer(sid: str, data: object = None, *_: object) -> Payload:
+            return self._answer(sid, handle, data)
+
+        self.events[event] = kind
+        self.socketio.server.on(event, answer)
+
+    def _answer(
+        self, sid: str, handle: Callable[[Connection, Any], Payload], data: object
+    ) -> Payload:
+        connection = self.connections[sid]
+        try:
+            _pace(connection)
+            return {"ok": True, **handle(connection, data)}
+        except InputError as error:
+            return refusal(error, connection.language)
+        except Exception:
+            log.exception("A request failed")
+            failure = InputError("Something went wrong on the server.", code="server")
+            return refusal(failure, connection.language)
+
+    def _unknown_event(self, event: object, sid: str, *_: object) -> Payload:
+        def refuse(connection: Connection, data: object) -> Payload:
+            raise InputError("There is no request named {name}.", name=str(event)[:40])
+
+        return self._answer(sid, refuse, None)
+
+    def _connect(self, auth: object = None) -> None:
+        sid: str = request.sid  # type: ignore[attr-defined]
+        connection = Connection(self.socketio, sid, i18n.request_language())
+        connection.notes["cookies"] = request.cookies.to_dict()
+        self.connections[sid] = connection
+
+    def _disconnect(self, reason: object = None) -> None:
+        connection = self.connections.pop(request.sid)  # type: ignore[attr-defined]
+        connection.closed = True
+        for closer in tuple(connection.closers.values()):
+            closer()
+        # These refer back to the connection, and cycles are collected only rarely.
+        for attached in (connection.guards, connection.watchers, connection.closers):
+            attached.clear()
+        connection.notes.clear()
+
+
+def _pace(connection: Connection) -> None:
+    allowance = connection.spend_request()
+    if allowance < 0:
+        server.sleep(0.005)
+        raise InputError("Too many requests at once. Wait a moment.", code="rate")
+    if allowance < REQUEST_BURST - 5:
+        # A socket that always has more to read would otherwise never give way.
+        server.sleep()
+
+
+def refusal(error: InputError, language: str) -> Payload:
+    return {"ok": False, "error": {"code": error.code, "message": i18n.explain(error, language)}}
+
+
+def current_hub() -> Hub:
+    """The hub of the app that is answering this HTTP request."""
+    hub: Hub = current_app.extensions["hub"]
+    return hub

@@ -1,0 +1,1 @@
+"""The lab: its page, its socket events and `hopfield-lab recall`."""

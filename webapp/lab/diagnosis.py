@@ -1,0 +1,48 @@
+"""Why a stored pattern is not a fixed point, and what would make it one."""
+
+from collections.abc import Callable, Iterator
+
+from hopfield_lab.core.activation import cold_bars
+from hopfield_lab.core.errors import InputError, check_choice
+from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.stability import look_alikes
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs.models import Model
+from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+# Tried in this order: those that keep a weight matrix come first.
+REMEDIES = ("projection", "storkey", "dense", "exponential")
+
+
+def diagnose(timeline: Timeline, name: str, model_for: Callable[[Setup], Model]) -> Payload:
+    model, setup = timeline.model, timeline.setup
+    network, names = model.network, model.names
+    place = names.index(check_choice("name", name, names))
+    pattern = network.patterns[place]
+    objecting = cold_bars(network, setup.tie).would_flip(network.sums(pattern), pattern)
+    return {
+        "name": name,
+        "objecting": to_bits(objecting),
+        "alike": [{"name": names[at], "overlap": m} for at, m in look_alikes(network, place)],
+        "remedy": _remedy(setup, place, model_for) if objecting.any() else None,
+    }
+
+
+def _remedy(setup: Setup, place: int, model_for: Callable[[Setup], Model]) -> Payload | None:
+    """A change to the setup under which the pattern was measured to be stable."""
+    for changes in _candidates(setup):
+        try:
+            stable = model_for(setup.changed(**changes)).stable
+        except InputError:
+            continue  # this rule refuses the set; the next may not
+        if stable[place] == "1":
+            return {"setup": changes, "holds": stable.count("1")}
+    return None
+
+
+def _candidates(setup: Setup) -> Iterator[Payload]:
+    if setup.threshold:
+        yield {"threshold": 0.0}
+    for rule in REMEDIES:
+        yield {"rule": rule, "threshold": 0.0, "self_connections": False}

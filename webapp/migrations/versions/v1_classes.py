@@ -1,0 +1,8 @@
+"""Add classes."""
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""A run as the server keeps it. Nothing in this package knows of sockets or pages."""

@@ -1,0 +1,150 @@
+"""A student's controls over a run: play, step, seek and edit."""
+
+import math
+import secrets
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from hopfield_lab.core.dynamics import Flips
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.randomness import MAX_SEED
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline, check_neurons
+
+News = list[tuple[str, Payload]]
+"""Events for the run's owner and its watchers, in order."""
+
+MAX_SPEED = 1_000_000
+MOST_FLIPS_A_FRAME = 1000
+MOST_SECONDS_A_FRAME = 0.004
+MOST_SECONDS_OWED = 1.0
+
+
+class Player:
+    timeline: Timeline
+
+    def __init__(self) -> None:
+        self.run_id = ""
+        """Empty until a run is loaded."""
+        self.playing = False
+        self.speed = 20.0
+        self.next_flip_at: float | None = None
+
+    def load(self, timeline: Timeline, *, keep_playing: bool = False) -> None:
+        self.timeline = timeline
+        self.run_id = secrets.token_urlsafe(6)
+        self.playing = self.playing and keep_playing
+
+    def restart(self, setup: Setup, *, keep_playing: bool = False) -> None:
+        """A new run on the same network."""
+        self.load(Timeline(self.timeline.model, setup), keep_playing=keep_playing)
+
+    def snapshot(self) -> Payload:
+        state = {"run": self.run_id, "playing": self.playing, "speed": self.speed}
+        return reports.snapshot(self.timeline) | state
+
+    def perturb(self, pmax1: float, pmax2: float, seed: int | None) -> None:
+        """The first noise uses the setup's seed, as hrec would. Each later one takes the next."""
+        setup = self.timeline.setup_from_here(keep_time=False)
+        if seed is None:
+            used = (setup.pmax1, setup.pmax2) != (1, 1)
+            seed = (self.timeline.seed + used) % (MAX_SEED + 1)
+        self.restart(setup.changed(pmax1=pmax1, pmax2=pmax2, seed=seed, cue=None))
+
+    def set_cells(self, cells: Sequence[int], value: int) -> None:
+        state = self.timeline.run.state
+        check_neurons(tuple(cells), state.size)
+        self.invert(tuple(cell for cell in sorted(set(cells)) if state[cell] != value))
+
+    def invert(self, cells: tuple[int, ...]) -> None:
+        """In mid-run this is an edit in the log. Before or after a run it makes a new cue."""
+        if not cells:
+            return
+        if self._is_mid_run(len(cells)):
+            self.timeline.edit(cells, None, 0)
+            return
+        cue = self.timeline.run.state.copy()
+        cue[np.array(cells)] *= -1
+        self.restart(self._next_setup().changed(cue=to_bits(cue)), keep_playing=True)
+
+    def heat(self, temperature: float, cool_down: int) -> None:
+        if self._is_mid_run(0):
+            self.timeline.edit((), temperature, cool_down)
+            return
+        setup = self._next_setup()
+        if self.timeline.is_at_start:
+            setup = setup.changed(cue=self.timeline.setup.cue)
+        sweep = setup.since // self.timeline.cue.size
+        heated = setup.changed(temperature=temperature, cool_down=cool_down, cool_from=sweep)
+        self.restart(heated, keep_playing=True)
+
+    def _is_mid_run(self, cells: int) -> bool:
+        timeline = self.timeline
+        return not (timeline.is_at_start or timeline.run.stop) and timeline.has_room_for(cells)
+
+    def _next_setup(self) -> Setup:
+        return self.timeline.setup_from_here(keep_time=self.timeline.run.stop is None)
+
+    def play(self, speed: float | None) -> None:
+        """Play on, or from the beginning if the run is over."""
+        if self.timeline.run.stop:
+            self.timeline.seek(0)
+        self.playing, self.speed, self.next_flip_at = True, speed or self.speed, None
+
+    def seek(self, seq: int, run_id: str | None) -> None:
+        if run_id not in (None, self.run_id):
+            raise InputError("That run has been replaced by a newer one.", code="stale")
+        self.timeline.seek(seq)
+        self.playing = False
+
+    def step_flip(self) -> News:
+        self.playing = False
+        return self._advance(1)[1]
+
+    def step_update(self) -> News:
+        self.playing = False
+        if self.timeline.run.stop:
+            return []
+        return self._news(self.timeline.advance(updates=1))
+
+    def frame(self, now: float) -> News:
+        """Make the flips that are due by `now`."""
+        due_from = max(self.next_flip_at or now, now - MOST_SECONDS_OWED)
+        # The small extra keeps rounding from costing a flip that is due exactly now.
+        owed = math.floor((now - due_from) * self.speed + 1e-6) + 1
+        if self.speed >= MAX_SPEED:
+            owed = MOST_FLIPS_A_FRAME
+        made, news = self._advance(min(owed, MOST_FLIPS_A_FRAME))
+        # A synchronous step takes one flip's time, however many cells it changes.
+        steps = len(set(made.times)) if self.timeline.setup.order == "synchronous" else len(made)
+        self.next_flip_at = due_from + steps / self.speed
+        return news
+
+    def _advance(self, flips: int) -> tuple[Flips, News]:
+        """Up to `flips`, but never for so long that other students would notice."""
+        timeline, made = self.timeline, Flips()
+        if timeline.run.stop and not self.playing:
+            return made, []
+        deadline = time.perf_counter() + MOST_SECONDS_A_FRAME
+        while len(made) < flips and not timeline.run.stop:
+            made.extend(timeline.advance(min(flips - len(made), 64), SLICE_UPDATES))
+            if timeline.is_full() or time.perf_counter() > deadline:
+                break
+        return made, self._news(made)
+
+    def _news(self, made: Flips) -> News:
+        timeline, news = self.timeline, []
+        if made:
+            news.append(("flips", reports.flips(timeline, made, self.run_id)))
+        if timeline.run.stop:
+            self.playing = False
+            news.append(("settled", reports.settled(timeline, self.run_id)))
+        elif timeline.is_full():
+            self.restart(timeline.setup_from_here(keep_time=True), keep_playing=True)
+            news.append(("snapshot", self.snapshot()))
+        return news

@@ -1,0 +1,171 @@
+"""One run's history: an ordered log of flips and edits, with a cursor that can move along it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from hopfield_lab.core.activation import Dynamics
+from hopfield_lab.core.dynamics import UNLIMITED, Flips, Run, Stop
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.noise import perturb
+from hopfield_lab.core.patterns import Cells, from_bits, to_bits
+from hopfield_lab.core.randomness import check_seed
+from hopfield_lab.core.verdict import Verdict, judge
+from hopfield_lab.webapp.runs.models import Model
+from hopfield_lab.webapp.runs.setup import MAX_EDITED_CELLS, MAX_EDITS, Edit, Recipe, Setup
+
+# Past either of these a run forgets its beginning, so an endless one has bounded memory.
+MAX_FLIPS = 20_000
+MAX_UPDATES = 500_000
+SLICE_UPDATES = 512
+
+
+class Timeline:
+    """The cursor `seq` stands after that many flips, and after the edits made before the next."""
+
+    def __init__(self, model: Model, setup: Setup) -> None:
+        self.model = model
+        self.seed = check_seed(setup.seed)
+        start = model.patterns.names[0] if setup.start is None else setup.start
+        self.setup = setup = setup.changed(seed=self.seed, start=start)
+        self.original, self.original_place = model.original(start)
+        if setup.cue is not None:
+            self.cue = from_bits(setup.cue, model.network.size, "cue")
+        else:
+            blank = np.full(model.network.size, -1, dtype=np.int8)
+            clean = blank if self.original is None else self.original
+            self.cue = perturb(clean, setup.pmax1, setup.pmax2, self.seed, setup.trial)
+        if setup.order == "synchronous" and setup.since % model.network.size:
+            raise InputError("since must be a whole number of sweeps in a synchronous run.")
+        self.flips = Flips()
+        self.edits: list[Edit] = []
+        self.seq = 0
+        self.furthest_time = setup.since
+        self.ending: Stop | None = None
+        self.run = self._run_from(self.cue, setup.since)
+        self.first_energy = self.run.energy
+
+    @classmethod
+    def replay(cls, model: Model, recipe: Recipe, give_way: Callable[[], None]) -> "Timeline":
+        """Rebuild a run. It may be long, so `give_way` is called between slices of it."""
+        timeline = cls(model, recipe.setup)
+
+        def run_until(time: int) -> None:
+            while timeline.run.time < time and timeline.run.stop is None:
+                if timeline.is_full(slack=2):
+                    raise InputError("time is later than any run is kept for.")
+                timeline.advance(updates=min(time - timeline.run.time, SLICE_UPDATES))
+                if timeline.run.time < time:
+                    give_way()
+
+        for edit in recipe.edits:
+            run_until(edit.time)
+            if timeline.run.time != edit.time or timeline.run.stop or timeline.is_at_start:
+                raise InputError("edits do not fit this run.")
+            timeline.edit(edit.cells, edit.temperature, edit.cool_down)
+            give_way()
+        run_until(recipe.time)
+        if recipe.seq is not None and (recipe.seq < timeline.seq or not recipe.time):
+            timeline.seek(min(recipe.seq, timeline.seq))
+        return timeline
+
+    def recipe(self) -> Recipe:
+        edits = tuple(self.edits)
+        return Recipe(setup=self.setup, edits=edits, time=self.furthest_time, seq=self.seq)
+
+    @property
+    def is_at_start(self) -> bool:
+        return self.run.time == self.setup.since
+
+    def is_full(self, slack: int = 1) -> bool:
+        updates = self.run.time - self.setup.since
+        return self.seq >= MAX_FLIPS * slack or updates >= MAX_UPDATES * slack
+
+    def has_room_for(self, cells: int) -> bool:
+        edited = sum(len(edit.cells) for edit in self.edits)
+        return len(self.edits) < MAX_EDITS and edited + cells <= MAX_EDITED_CELLS
+
+    def advance(self, flips: int = UNLIMITED, updates: int = UNLIMITED) -> Flips:
+        """Move forward. After a seek, the same flips and edits come again."""
+        next_edit = next((edit.seq for edit in self.edits if edit.seq > self.seq), UNLIMITED)
+        made = self.run.advance(min(flips, next_edit - self.seq), updates)
+        known = len(self.flips) - self.seq
+        self.flips.extend(made[known:] if known else made)
+        self.seq += len(made)
+        self.furthest_time = max(self.furthest_time, self.run.time)
+        self.ending = self.ending or self.run.stop
+        if self.seq == next_edit:
+            self.seek(self.seq)
+        return made
+
+    def seek(self, seq: int) -> None:
+        if seq > len(self.flips):
+            raise InputError("seq is past the {length} flips so far.", length=len(self.flips))
+        self.seq = seq = self.step_start(seq) if seq < len(self.flips) else seq
+        flipped_at = self.flips.times[seq - 1] if seq else self.setup.since
+        edited_at = [edit.time for edit in self.edits if edit.seq == seq]
+        last_step = self.flips.neurons[self.step_start(seq - 1) : seq] if seq else []
+        time = max([flipped_at, *edited_at])
+        self.run = self._run_from(self.state_at(seq), time, [] if edited_at else last_step)
+        if seq and not edited_at and self.setup.order != "synchronous":
+            self.run.last_updated = last_step[-1]
+        if self.ending and seq == len(self.flips) and seq:
+            self.run.time, self.run.stop = self.furthest_time, self.ending
+
+    def step_start(self, index: int) -> int:
+        """The first of the flips that happened together with flip `index` (from 0)."""
+        return bisect_left(self.flips.times, self.flips.times[index])
+
+    def state_at(self, seq: int) -> Cells:
+        edited = [cell for edit in self.edits if edit.seq <= seq for cell in edit.cells]
+        inverted = np.array(self.flips.neurons[:seq] + edited, dtype=np.intp)
+        odd = np.bincount(inverted, minlength=self.cue.size) % 2
+        return np.where(odd, -self.cue, self.cue)
+
+    def dynamics_at(self, time: int) -> Dynamics:
+        dynamics = self.setup.dynamics()
+        for edit in self.edits[: bisect_right(self.edits, time, key=lambda edit: edit.time)]:
+            if edit.temperature is not None:
+                sweep = edit.time // self.cue.size
+                heat, cool_down = edit.temperature, edit.cool_down
+                dynamics = replace(dynamics, temperature=heat, cool_down=cool_down, cool_from=sweep)
+        return dynamics
+
+    def edit(self, cells: tuple[int, ...], temperature: float | None, cool_down: int) -> None:
+        """Invert cells or change the heat, here and now. What had come after is forgotten."""
+        check_neurons(cells, self.cue.size)
+        time, seq = self.run.time, self.seq
+        edit = Edit(time=time, seq=seq, cells=cells, temperature=temperature, cool_down=cool_down)
+        self.edits = [*(each for each in self.edits if each.seq <= seq), edit]
+        self.flips = self.flips[:seq]
+        self.furthest_time, self.ending = time, None
+        self.seek(seq)
+
+    def setup_from_here(self, *, keep_time: bool) -> Setup:
+        """A setup whose cue is the present state, with the present heat."""
+        dynamics = self.run.dynamics
+        return self.setup.changed(
+            cue=to_bits(self.run.state),
+            temperature=dynamics.temperature,
+            cool_down=dynamics.cool_down,
+            cool_from=dynamics.cool_from if keep_time else 0,
+            since=self.run.time if keep_time else 0,
+        )
+
+    def verdict(self) -> Verdict | None:
+        if self.run.stop is None:
+            return None
+        stored = self.model.network.patterns
+        return judge(stored, self.run.state, self.original_place, self.run.stop)
+
+    def _run_from(self, state: Cells, time: int, last_step: list[int] | None = None) -> Run:
+        dynamics = self.dynamics_at(time)
+        network = self.model.network
+        return Run(network, state, dynamics, self.seed, self.setup.trial, time, last_step)
+
+
+def check_neurons(neurons: tuple[int, ...], size: int, field: str = "cells") -> None:
+    if max(neurons, default=0) >= size:
+        raise InputError("{field} must be from 0 to {last}.", field=field, last=size - 1)

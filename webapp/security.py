@@ -1,0 +1,67 @@
+"""Headers and checks that apply to every request."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+from wsgiref.types import WSGIEnvironment
+
+from flask import Flask, Response, g, request
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.config import Config
+
+POLICY = (
+    "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; "
+    "style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+)
+
+
+def signing_key(folder: Path) -> str:
+    """The data folder's own key, made on first use."""
+    path = folder / "signing.key"
+    if not path.exists():
+        descriptor, draft = tempfile.mkstemp(dir=folder)
+        with os.fdopen(descriptor, "w") as file:
+            file.write(secrets.token_hex(32))
+            file.flush()
+            os.fsync(descriptor)
+        # Linking fails if another worker got there first, where renaming would replace its key.
+        with suppress(FileExistsError):
+            os.link(draft, path)
+        Path(draft).unlink()
+    return path.read_text()
+
+
+def is_own_origin(config: Config, origin: str | None, environ: WSGIEnvironment) -> bool:
+    """Whether a request comes from one of our pages. Programs send no origin."""
+    own = [f"{environ['wsgi.url_scheme']}://{environ.get('HTTP_HOST')}"]
+    if config.public_url:
+        own.append("{0.scheme}://{0.netloc}".format(urlsplit(config.public_url)))
+    return origin is None or origin in own
+
+
+def register(app: Flask, config: Config) -> None:
+    app.secret_key = signing_key(config.data)
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        changes = request.method not in ("GET", "HEAD", "OPTIONS")
+        if changes and not is_own_origin(config, request.origin, request.environ):
+            raise InputError("This form was sent from another site.", code="forbidden")
+
+    @app.template_global()
+    def nonce() -> str:
+        return str(g.setdefault("nonce", secrets.token_urlsafe(16)))
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        if request.endpoint != "asset":
+            response.headers["Content-Security-Policy"] = POLICY.format(nonce=nonce())
+            response.headers["Referrer-Policy"] = "same-origin"
+            response.headers.setdefault("Cache-Control", "no-store")
+        return response

@@ -1,0 +1,73 @@
+"""Connects a tab's run to its socket and to the clock."""
+
+import time
+
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.connection import Connection
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs.models import Model
+from hopfield_lab.webapp.runs.player import News, Player
+from hopfield_lab.webapp.runs.setup import Recipe, Setup
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+SHORTEST_FRAME = 1 / 60
+LONGEST_FRAME = 0.5
+# Messages cost more than the maths, so frames lengthen to keep under this rate.
+MESSAGES_A_SECOND = 8000
+# A costly run waits this many times its cost, which leaves the rest to everyone else.
+FAIR_WAIT = 6
+STALLED_RETRY = 0.25
+
+
+def model_for(hub: Hub, connection: Connection, setup: Setup) -> Model:
+    """The setup's network, with progress sent to the tab if it must be trained."""
+    return hub.models.get(setup, lambda share: connection.send("training", {"share": share}))
+
+
+def load(hub: Hub, connection: Connection, recipe: Recipe) -> None:
+    """Replace the tab's run. If the recipe is refused, the old run stays as it was."""
+    model = model_for(hub, connection, recipe.setup)
+    connection.player.load(Timeline.replay(model, recipe, server.sleep))
+
+
+def player_of(hub: Hub, connection: Connection) -> Player:
+    """The tab's player, on the default setup if it has not asked for one."""
+    if not connection.player.run_id:
+        load(hub, connection, Recipe())
+    return connection.player
+
+
+def acknowledge(connection: Connection) -> Payload:
+    """The snapshot that answers a request. The run's watchers get it too."""
+    snapshot = connection.player.snapshot()
+    connection.tell_watchers("snapshot", snapshot)
+    return snapshot
+
+
+def publish(connection: Connection, news: News) -> None:
+    for event, payload in news:
+        connection.publish(event, payload)
+
+
+def start(hub: Hub, connection: Connection) -> None:
+    """Stream the tab's run for as long as it plays."""
+    player = connection.player
+
+    def frame(now: float) -> float | None:
+        if connection.closed or not player.playing:
+            return None
+        if connection.stalled:
+            # The run waits for its reader, so no flip is lost and no queue grows.
+            player.next_flip_at = None
+            return now + STALLED_RETRY
+        began = time.perf_counter()
+        news = player.frame(now)
+        cost = time.perf_counter() - began
+        publish(connection, news)
+        if not player.playing:
+            return None
+        length = min(max(len(hub.clock) / MESSAGES_A_SECOND, SHORTEST_FRAME), LONGEST_FRAME)
+        return max(player.next_flip_at or now, now + max(length, cost * FAIR_WAIT))
+
+    hub.clock.start(connection.notes.setdefault("frame", frame))
