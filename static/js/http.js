@@ -1,0 +1,26 @@
+/** JSON over HTTP, for what is too large for the socket. */
+
+import { _, language } from "./i18n.js";
+import { url } from "./page.js";
+
+/**
+ * GET, or POST if there is a body. Like a socket request, this never rejects.
+ * @param {string} path @param {object | FormData} [body]
+ * @returns {Promise<import("./socket.js").Answer>}
+ */
+export async function fetchJson(path, body) {
+  const headers = new Headers({ Accept: "application/json", "Accept-Language": language });
+  /** @type {RequestInit} */
+  const options = { headers, method: body ? "POST" : "GET" };
+  if (body instanceof FormData) options.body = body;
+  else if (body) {
+    options.body = JSON.stringify(body);
+    headers.set("Content-Type", "application/json");
+  }
+  try {
+    const response = await fetch(url(path), options);
+    return { ok: response.ok, ...(await response.json()) };
+  } catch {
+    return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };
+  }
+}

@@ -1,0 +1,70 @@
+/** Translation and numbers. Write each text as one double-quoted literal, so that it is found. */
+
+import { page } from "./page.js";
+
+/** @typedef {Record<string, string | number>} Values */
+
+export const language = document.documentElement.lang;
+const plurals = new Intl.PluralRules(language);
+const pluralOrder = /** @type {const} */ (["zero", "one", "two", "few", "many", "other"]).filter(
+  (category) => plurals.resolvedOptions().pluralCategories.includes(category),
+);
+/** @type {Map<number | undefined, Intl.NumberFormat>} */
+const formats = new Map();
+
+/** @param {string} text @param {Values} [values] */
+export function _(text, values) {
+  const found = page.strings[text];
+  return fill(typeof found === "string" ? found : text, values);
+}
+
+/**
+ * The form for `n`, which fills the placeholder {n}.
+ * @param {string} one @param {string} many @param {number} n @param {Values} [values]
+ */
+export function ngettext(one, many, n, values) {
+  const forms = page.strings[one];
+  const english = n === 1 ? one : many;
+  const text = Array.isArray(forms) ? forms[pluralOrder.indexOf(plurals.select(n))] : english;
+  return fill(text, { n, ...values });
+}
+
+/** @param {string} text @param {Values} [values] */
+function fill(text, values = {}) {
+  return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
+    const value = values[name] ?? placeholder;
+    return typeof value === "number" ? number(value) : value;
+  });
+}
+
+/** With exactly `digits` decimals, or as many as it needs. @param {number} value @param {number} [digits] */
+export function number(value, digits) {
+  let format = formats.get(digits);
+  if (!format) {
+    const decimals = { minimumFractionDigits: digits ?? 0, maximumFractionDigits: digits ?? 4 };
+    format = new Intl.NumberFormat(language, decimals);
+    formats.set(digits, format);
+  }
+  const text = format.format(Math.abs(value));
+  return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
+}
+
+/** @param {number} value @param {number} [digits] */
+export function signed(value, digits) {
+  return (value > 0 ? "+" : "") + number(value, digits);
+}
+
+/** @param {number} share @param {number} [digits] */
+export function percent(share, digits = 0) {
+  return `${number(share * 100, digits)}%`;
+}
+
+/** A number as a field shows it: no grouping, so that it reads back. @param {number} value */
+export function editable(value) {
+  return value.toLocaleString(language, { useGrouping: false, maximumFractionDigits: 10 });
+}
+
+/** A typed number, with a decimal point or comma. NaN if it is none. @param {string} text */
+export function parseNumber(text) {
+  return text.trim() ? Number(text.replace(",", ".").replace("−", "-")) : Number.NaN;
+}

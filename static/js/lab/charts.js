@@ -1,0 +1,101 @@
+/** The energy curve and the overlap with each memory. */
+
+import { html, nothing } from "lit-html";
+import { _, number } from "../i18n.js";
+import { countOnes } from "../picture.js";
+import { overlaps } from "../run/patterns.js";
+import { labData } from "./lab.js";
+
+/** @import { Lab } from "./lab.js" */
+/** @import { RunStore } from "../run/store.js" */
+
+const MOST_BARS = 9;
+const MOST_POINTS = 400;
+
+/** @param {Lab} lab */
+export function chartsView(lab) {
+  const { store } = lab;
+  const { temperature = 0, cool_down = 0, cool_from = 0 } = store.snapshot ?? {};
+  const sweep = Math.floor(Math.max(store.time - 1, 0) / store.cells.length);
+  const heat =
+    temperature * (cool_down ? Math.min(Math.max(1 - (sweep - cool_from) / cool_down, 0), 1) : 1);
+  return html`<div class="stack tight">
+    <div class="spread">
+      <h2>${_("Energy")} <span class="figures" id="energy">${number(store.energy, 2)}</span></h2>
+      <span class="small muted">${formula(lab)}</span>
+    </div>
+    ${energyCurve(store)}
+    <p class="small muted">
+      ${heat ? _("At T = {heat}, heat can push it uphill.", { heat: number(heat, 2) }) : _("Its sign means nothing: only the descent matters.")}
+    </p>
+    ${overlapBars(lab)}
+  </div>`;
+}
+
+/** @param {Lab} lab */
+function formula({ setup }) {
+  const threshold = setup.threshold ? " + Σ θ·y" : "";
+  if (labData.rules[setup.rule].has_weights) {
+    return html`E = −½ Σ w<sub>ij</sub> y<sub>i</sub> y<sub>j</sub>${threshold}`;
+  }
+  return setup.rule === "dense"
+    ? html`E ∝ −Σ max(x·y, 0)<sup>${setup.degree}</sup>${threshold}`
+    : `E = −log Σ exp(x·y)${threshold}`;
+}
+
+/** @param {RunStore} store */
+function energyCurve({ snapshot, log, seq, energy, playing, length }) {
+  if (!snapshot) return nothing;
+  const known = playing ? Math.max(seq, snapshot.length) : length;
+  const stride = Math.ceil((known + 1) / MOST_POINTS);
+  /** @type {[number, number][]} */
+  const points = [[0, snapshot.first_energy]];
+  for (let flip = stride; flip <= known; flip += stride) {
+    if (log.energies[flip - 1] !== undefined) points.push([flip, log.energies[flip - 1]]);
+  }
+  const values = [energy, ...points.map(([, value]) => value)];
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  // The cells that want to flip foretell the width, so that the axis seldom has to stretch.
+  const width = Math.max(known, snapshot.seq + countOnes(snapshot.unstable), 1);
+  /** @param {[number, number]} point */
+  const place = ([flip, value]) =>
+    `${(2 + (96 * flip) / width).toFixed(2)} ${(8 + (84 * (high - value)) / (high - low || 1)).toFixed(2)}`;
+  const now = place([seq, energy]);
+  const past = [...points.filter(([flip]) => flip <= seq).map(place), now];
+  const ahead = [now, ...points.filter(([flip]) => flip > seq).map(place)];
+  const label = _("Energy against flips: from {first} to {last}", {
+    first: number(snapshot.first_energy, 2),
+    last: number(energy, 2),
+  });
+  return html`<svg class="energy" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=${label}>
+    <path class="axis" d="M0 0V100H100" />
+    <path class="ahead" d="M${ahead.join("L")}" />
+    <path d="M${past.join("L")}" />
+    <path class="now" d="M${now}h0.001" />
+  </svg>`;
+}
+
+/** @param {Lab} lab */
+function overlapBars({ patterns, store, stored }) {
+  if (!patterns || patterns.rows * patterns.cols !== store.cells.length) return nothing;
+  const shares = overlaps(patterns, store.cells);
+  const ranked = stored.sort((a, b) => Math.abs(shares[b]) - Math.abs(shares[a]));
+  const shown = ranked.slice(0, MOST_BARS).sort((a, b) => a - b);
+  // The lower half of the axis is spent only when a bar needs it.
+  const depth = shown.some((index) => shares[index] < -0.4) ? 1 : 0.4;
+  /** @param {number} index */
+  const bar = (index) => {
+    const share = shares[index];
+    return html`<li class=${index === ranked[0] ? "leading" : ""}>
+      <svg viewBox="0 -1 1 ${1 + depth}" preserveAspectRatio="none" aria-hidden="true">
+        <line x2="1" /><rect x="0.2" width="0.6" y=${Math.min(-share, 0)} height=${Math.abs(share)} />
+      </svg>
+      <span class="name">${patterns.names[index]}</span><span class="figures">${number(share, 2)}</span>
+    </li>`;
+  };
+  return html`<div class="spread">
+      <h2>${stored.length > MOST_BARS ? _("Overlap with the nearest memories") : _("Overlap with each memory")}</h2>
+      <span class="small muted">m = x·y / N</span>
+    </div>
+    <ul class="overlaps">${shown.map(bar)}</ul>`;
+}

@@ -1,0 +1,60 @@
+/** The lab's original exercise: a form that reads as the call to hrec. */
+
+import { html } from "lit-html";
+import { _, parseNumber } from "../i18n.js";
+import { iconButton, toast } from "../ui.js";
+
+/** @import { Lab } from "./lab.js" */
+/** @import { Trials } from "./trials.js" */
+
+/** @param {Lab} lab @param {Trials} trials */
+export function exerciseView(lab, trials) {
+  const { pmax1, pmax2, max_sweeps, start } = lab.setup;
+  const n = Math.max(lab.patterns?.names.indexOf(start ?? "") ?? 0, 0) + 1;
+  // This is code, where a comma separates arguments, so the decimals keep their point.
+  const fields = Object.entries({ pmax1, pmax2, n, it: max_sweeps }).map(
+    ([name, value], index) =>
+      html`${index ? "," : ""}<label><input name=${name} inputmode="decimal" autocomplete="off" .value=${String(value)} />${name}</label>`,
+  );
+  const dialogs = () => import("./exercise-dialogs.js");
+  return html`<form @submit=${(/** @type {SubmitEvent} */ event) => call(lab, event)}>
+    <fieldset class="hrec" ?disabled=${lab.readOnly}>
+      <span class="call">hrec(y,${fields})</span>
+      <span class="tools">
+        <button>${_("Call")}</button>
+        <button type="button" @click=${async () => (await dialogs()).showTrials(lab, trials)}>
+          ${_("Trials")} <span class="muted figures">${trials.list.length}</span>
+        </button>
+        ${iconButton("help", _("How we read the lab"), async () => (await dialogs()).showReadings())}
+      </span>
+    </fieldset>
+  </form>`;
+}
+
+/** @param {Lab} lab @param {SubmitEvent} event */
+async function call(lab, event) {
+  event.preventDefault();
+  const typed = new FormData(/** @type {HTMLFormElement} */ (event.target));
+  const values = Object.fromEntries(
+    [...typed].map(([name, text]) => [name, parseNumber(String(text))]),
+  );
+  const { pmax1, pmax2, n, it } = values;
+  const names = lab.patterns?.names ?? [];
+  for (const field of ["pmax1", "pmax2"]) {
+    if (values[field] >= 0 && values[field] <= 1) continue;
+    return toast(_("{field} must be from 0 to 1. For 25% noise, type 0.75.", { field }));
+  }
+  if (!(n - 1 in names))
+    return toast(_("n must be a whole number from 1 to {last}.", { last: names.length }));
+  if (!Number.isInteger(it) || it < 1) return toast(_("it must be a whole number, 1 or more."));
+  const setup = {
+    pmax1,
+    pmax2,
+    start: names[n - 1],
+    max_sweeps: it,
+    cue: null,
+    seed: null,
+    trial: 0,
+  };
+  if ((await lab.change(setup)).ok) lab.session.play();
+}

@@ -1,0 +1,52 @@
+/** The ways of damaging a pattern other than by hand. */
+
+import { html } from "lit-html";
+import { _, number, percent } from "../i18n.js";
+import { latestOnly } from "../ui.js";
+import { sliderField } from "./fields.js";
+
+/** @import { Lab } from "./lab.js" */
+
+// A slider keeps the seed, so dragging it adds damage to the same noise.
+const setNoise = latestOnly(async (/** @type {Lab} */ lab, /** @type {object} */ change) => {
+  const { pmax1, pmax2, seed } = lab.setup;
+  const message = { pmax1, pmax2, seed, ...change };
+  const wasDrawn = lab.setup.cue !== null || lab.own.seq > 0;
+  await (wasDrawn ? lab.act("perturb", message) : lab.session.send("perturb", message));
+});
+
+/** @param {Lab} lab */
+export function noiseView(lab) {
+  const { pmax1, pmax2, start } = lab.setup;
+  /** @param {string} label @param {"pmax1" | "pmax2"} name @param {number} pmax */
+  const slider = (label, name, pmax) =>
+    sliderField({
+      label,
+      reading: `${percent(1 - pmax)} · ${name} = ${number(pmax, 2)}`,
+      value: Math.round((1 - pmax) * 100),
+      max: 100,
+      set: (noise) => setNoise(lab, { [name]: (100 - noise) / 100 }),
+    });
+  // With both sliders at 0 the button would seem broken, so it then uses the lab's usual noise.
+  const perturb = () => lab.act("perturb", pmax1 + pmax2 < 2 ? { pmax1, pmax2 } : {});
+  const restore = () => lab.act("perturb", { pmax1: 1, pmax2: 1, seed: lab.setup.seed });
+  const half = () => {
+    const { rows = 1, cols = 1 } = lab.own.snapshot ?? {};
+    const kept = rows > 1 ? Math.ceil(rows / 2) * cols : cols / 2;
+    lab.redraw((value, cell) => (cell < kept ? value : 0));
+  };
+  return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
+    <h2>${_("Noise")}</h2>
+    ${slider(_("Ink"), "pmax1", pmax1)} ${slider(_("Background"), "pmax2", pmax2)}
+    <div class="quick">
+      <button @click=${perturb}><strong>${_("Perturb")}</strong></button>
+      <button @click=${restore} ?disabled=${!start}>${_("Undamaged")}</button>
+    </div>
+    <div class="quick" ?hidden=${lab.hidden.has("drawing")}>
+      <button @click=${half}>${_("Cover half")}</button>
+      <button @click=${() => lab.redraw((value) => 1 - value)}>${_("Invert")}</button>
+      <button @click=${() => lab.redraw(() => 0)}>${_("Clear")}</button>
+      <button @click=${() => lab.redraw(() => Math.round(Math.random()))}>${_("Randomise")}</button>
+    </div>
+  </fieldset>`;
+}

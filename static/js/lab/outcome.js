@@ -1,0 +1,100 @@
+/** What is going on or what came of it, in words and in three pictures. */
+
+import { html, nothing } from "lit-html";
+import { _, ngettext } from "../i18n.js";
+import { countOnes, differences, picture } from "../picture.js";
+import { explanation, headline } from "../run/verdict.js";
+import { openDiagnosis, stabilityByName } from "./memories.js";
+
+/** @import { Lab } from "./lab.js" */
+/** @import { Snapshot } from "../run/types.js" */
+
+/** @param {Lab} lab */
+export function outcomeView(lab) {
+  const { store, setup } = lab;
+  const { snapshot, verdict } = store;
+  if (!snapshot) return nothing;
+  const hot = snapshot.temperature > 0 && !snapshot.cool_down;
+  const [title, sentence] = verdict
+    ? [headline(verdict), explanation(verdict, hot)]
+    : progress(lab, snapshot);
+  const recognised = verdict?.kind === "recalled";
+  const name = setup.start ?? "";
+  const warning = html`<p class="notice problem">
+    ${_("“{name}” is not a fixed point, so no run can end on it.", { name })}
+    <button class="link" ?hidden=${lab.readOnly} @click=${() => openDiagnosis(lab, name)}>${_("Why?")}</button>
+  </p>`;
+  return html`<div class="stack tight">
+    <div class="verdict" role="status" data-verdict=${verdict?.kind ?? nothing}>
+      <h2 class=${verdict ? (recognised ? "good" : "bad") : ""}>${title}</h2>
+      <p class="small muted">${sentence}</p>
+    </div>
+    ${verdict && stabilityByName(lab).get(name) === false ? warning : nothing}
+    ${pictures(lab, snapshot)} ${verdict?.flips ? seedLine(lab, snapshot) : nothing}
+  </div>`;
+}
+
+/** @param {Lab} lab @param {Snapshot} snapshot */
+function progress({ store, setup }, { original, cue }) {
+  if (store.playing) {
+    const how =
+      setup.order === "synchronous"
+        ? _("All the neurons weigh each other at once, and change together.")
+        : _("One neuron at a time weighs all the others, and sides with them.");
+    return [_("Running…"), how];
+  }
+  if (store.time > setup.since)
+    return [_("Paused"), _("Step, scrub, change some cells, or run on.")];
+  const invitation = _("Press Run, and the network will try to repair it from memory.");
+  if (!original) return [_("Ready"), invitation];
+  const name = setup.start ?? "";
+  const wrong = countOnes(differences(original, cue));
+  if (!wrong)
+    return [
+      _("“{name}”, undamaged", { name }),
+      _("Click some cells or add noise, then press Run."),
+    ];
+  return [
+    ngettext("“{name}” with {n} wrong cell", "“{name}” with {n} wrong cells", wrong, { name }),
+    invitation,
+  ];
+}
+
+/** @param {Lab} lab @param {Snapshot} snapshot */
+function pictures({ store }, snapshot) {
+  const { original, cue } = snapshot;
+  const { verdict } = store;
+  /** @param {string} label @param {string} bits */
+  const figure = (label, bits) => {
+    const marks = original && bits ? differences(original, bits) : "";
+    const count = countOnes(marks);
+    return html`<figure>
+      ${picture(bits, snapshot, { marks })}
+      <figcaption>
+        ${label}${count ? html`<br /><span class="bad">× ${ngettext("{n} differs", "{n} differ", count)}</span>` : nothing}
+      </figcaption>
+    </figure>`;
+  };
+  const results = verdict?.other_state
+    ? [figure(_("State A"), store.state), figure(_("State B"), verdict.other_state)]
+    : figure(_("Recognised"), verdict ? store.state : "");
+  return html`<div class="triptych">
+    ${original ? figure(_("Original"), original) : nothing} ${figure(_("Perturbed"), cue)} ${results}
+  </div>`;
+}
+
+/** Why the same input may end elsewhere. @param {Lab} lab @param {Snapshot} snapshot */
+function seedLine(lab, { cue }) {
+  const { seed, order } = lab.setup;
+  if (order !== "random") return nothing;
+  const reorder = async () => {
+    const { ok } = await lab.change({ cue, seed: ((seed ?? 0) + 1) % 2 ** 32 });
+    if (ok) lab.session.play();
+  };
+  return html`<p class="small muted spread">
+    ${_("Seed {seed} set the order.", { seed: String(seed) })}
+    <button class="link" ?hidden=${lab.readOnly || lab.hidden.has("network")} @click=${reorder}>
+      ${_("Same input, another order")}
+    </button>
+  </p>`;
+}

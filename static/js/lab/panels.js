@@ -1,0 +1,112 @@
+/** Puts the lab on the page, and draws whatever has changed once a frame. */
+
+import { html, nothing, render } from "lit-html";
+import { _ } from "../i18n.js";
+import { byId } from "../page.js";
+import { Grid } from "../run/grid.js";
+import { chartsView } from "./charts.js";
+import { exerciseView } from "./exercise.js";
+import { GridInput, gridToolsView } from "./grid-input.js";
+import { inspectorView, keepInspecting } from "./inspector.js";
+import { memoriesView } from "./memories.js";
+import { networkView } from "./network.js";
+import { noiseView } from "./noise.js";
+import { outcomeView } from "./outcome.js";
+import { transportView } from "./transport.js";
+import { Trials } from "./trials.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/** @param {Lab} lab */
+export function mountPanels(lab) {
+  const trials = new Trials(lab);
+  const grid = new Grid(/** @type {HTMLCanvasElement} */ (byId("grid")), requestFrame);
+  const input = new GridInput(lab, grid);
+  keepInspecting(lab);
+
+  // Each panel is drawn again only when something that it lists has changed.
+  const settings = () => [lab.store.snapshot, lab.patterns, lab.readOnly, [...lab.hidden].join()];
+  const live = () => [...settings(), lab.store.version];
+  const panels = [
+    panel("grid-tools", gridToolsView, () => [
+      ...settings(),
+      lab.tool,
+      lab.lock,
+      lab.undoable.length,
+    ]),
+    panel("waiting", waitingView, () => [lab.session.training, lab.store.snapshot]),
+    panel("transport", transportView, () => [...live(), lab.session.speed]),
+    panel("outcome", outcomeView, () => [...settings(), lab.store.verdict, lab.store.playing]),
+    panel("charts", chartsView, live),
+    panel("inspector", inspectorView, () => [
+      ...settings(),
+      lab.store.inspection,
+      lab.picked,
+      theme,
+    ]),
+    panel("memories", memoriesView, settings),
+    panel("noise", noiseView, settings),
+    panel("network", networkView, settings),
+    panel(
+      "exercise",
+      () => exerciseView(lab, trials),
+      () => [...settings(), trials.list],
+    ),
+  ];
+
+  let theme = 0;
+  let requested = false;
+  function requestFrame() {
+    if (!requested) requestAnimationFrame(drawFrame);
+    requested = true;
+  }
+
+  function drawFrame() {
+    const now = performance.now();
+    const { store } = lab;
+    const flipsWaiting = store.catchUp(now);
+    requested = false;
+    const inspecting = !lab.hidden.has("inspector");
+    const followed =
+      store.playing && (store.snapshot?.speed ?? 0) > 5 ? null : store.inspection?.neuron;
+    const fading = grid.draw(store, now, {
+      painted: store === lab.own ? lab.painted : undefined,
+      inspected: inspecting ? (lab.picked ?? followed) : null,
+      cursor: input.visibleCursor,
+      marks: inspecting,
+    });
+    for (const draw of panels) draw(lab);
+    byId("lab").classList.toggle("locked", lab.readOnly);
+    byId("lab").setAttribute("aria-busy", String(!lab.patterns));
+    shareButton?.toggleAttribute("disabled", !store.snapshot);
+    if (flipsWaiting || fading) requestFrame();
+  }
+
+  const shareButton = document.getElementById("share-button");
+  shareButton?.addEventListener("click", async () => (await import("./share.js")).openShare(lab));
+  addEventListener("themechange", () => theme++);
+  lab.addEventListener("change", requestFrame);
+  requestFrame();
+}
+
+/** @param {string} id @param {(lab: Lab) => unknown} view @param {() => unknown[]} inputs */
+function panel(id, view, inputs) {
+  const element = byId(id);
+  /** @type {unknown[]} */
+  let drawnFor = [];
+  return (/** @type {Lab} */ lab) => {
+    const present = inputs();
+    if (present.every((value, index) => value === drawnFor[index])) return;
+    drawnFor = present;
+    element.hidden = lab.hidden.has(element.dataset.control ?? "");
+    if (!element.hidden && (lab.store.snapshot || view === waitingView)) render(view(lab), element);
+  };
+}
+
+/** @param {Lab} lab */
+function waitingView({ session, store }) {
+  if (session.training === null) return store.snapshot ? nothing : html`<p>${_("Connecting…")}</p>`;
+  const label = _("Training the network…");
+  return html`<p>${label}</p>
+    <progress aria-label=${label} value=${session.training || nothing}></progress>`;
+}

@@ -1,0 +1,69 @@
+/** The dialog that turns the run into a link and a QR code. */
+
+import { html, nothing } from "lit-html";
+import { fetchJson } from "../http.js";
+import { _ } from "../i18n.js";
+import { runTools } from "../library/tools.js";
+import { copyField, fieldOf, latestOnly, openDialog } from "../ui.js";
+
+/** @import { Lab } from "./lab.js" */
+
+/**
+ * A box for each control that can be hidden. It keeps `hidden` up to date.
+ * @param {Set<string>} hidden @param {() => unknown} onChange
+ */
+export function controlChoices(hidden, onChange) {
+  const controls = {
+    memories: _("Memories"),
+    noise: _("Noise"),
+    drawing: _("Drawing"),
+    network: _("Network"),
+    steps: _("Stepping"),
+    charts: _("Energy and overlap"),
+    inspector: _("Neuron inspector"),
+    exercise: _("hrec and trials"),
+  };
+  return Object.entries(controls).map(([name, label]) => {
+    const toggle = (/** @type {Event} */ event) => {
+      if (fieldOf(event).checked) hidden.delete(name);
+      else hidden.add(name);
+      onChange();
+    };
+    return html`<label class="check">
+      <input type="checkbox" .checked=${!hidden.has(name)} @change=${toggle} />${label}
+    </label>`;
+  });
+}
+
+/** @param {Lab} lab */
+export function openShare(lab) {
+  const dialog = openDialog(_("Share this run"));
+  const { setup, edits } = lab.store.recipe;
+  const hide = new Set(lab.hidden);
+  const refresh = latestOnly(async () => {
+    const { error, url, qr, reachable } = await fetchJson("/share", {
+      setup,
+      edits,
+      hide: [...hide],
+    });
+    if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
+    const localOnly = html`<p class="notice problem">
+      ${_("This link works on this computer only. To let others in, restart the server with:")}
+      <code>python3 run.py --share</code>
+    </p>`;
+    const code = qr
+      ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />`
+      : html`<p class="muted">${_("This link is too long for a QR code.")}</p>`;
+    dialog.show(html`<p>${_("Whoever opens it gets a network of their own, with the same cells and the same flips.")}</p>
+      ${reachable ? nothing : localOnly} ${copyField(_("Link"), url)}
+      <div class="aside-picture">
+        ${code}
+        <fieldset>
+          <legend class="muted small">${_("Controls that they see")}</legend>
+          ${controlChoices(hide, refresh)}
+        </fieldset>
+      </div>
+      ${runTools(lab)}`);
+  });
+  refresh();
+}

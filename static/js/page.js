@@ -1,0 +1,55 @@
+/** What the server put in the page, and the controls that every page has. */
+
+/** @type {{root: string, strings: Record<string, string | string[]>, data: Record<string, any>}} */
+export const page = JSON.parse(byId("page-data").textContent ?? "");
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}`);
+  return element;
+}
+
+/** A path on this server, which may sit under a prefix. @param {string} path */
+export function url(path) {
+  return page.root + path;
+}
+
+/** @param {Storage} storage @param {string} key @returns {any} */
+export function recall(storage, key) {
+  return JSON.parse(storage.getItem(key) ?? "null");
+}
+
+/** @param {Storage} storage @param {string} key @param {unknown} value */
+export function remember(storage, key, value) {
+  try {
+    storage.setItem(key, JSON.stringify(value));
+  } catch {
+    // With its storage full the page still works, until it is reloaded.
+  }
+}
+
+byId("menu-button").addEventListener("click", () => {
+  const button = byId("menu-button");
+  button.setAttribute("aria-expanded", String(button.getAttribute("aria-expanded") === "false"));
+});
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+prefersDark.addEventListener("change", () => dispatchEvent(new Event("themechange")));
+byId("theme-button").addEventListener("click", () => {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
+  dataset.theme = localStorage.theme = isDark ? "light" : "dark";
+  dispatchEvent(new Event("themechange"));
+});
+
+for (const link of document.querySelectorAll("a")) {
+  const { language } = link.dataset;
+  if (!language) continue;
+  // The rest of the query is the setup, and must survive the switch.
+  link.addEventListener("click", () => {
+    const target = new URL(location.href);
+    target.searchParams.set("lang", language);
+    link.href = target.href;
+  });
+}

@@ -1,0 +1,152 @@
+/** Draws a run on a canvas, as large as the canvas's parent allows. */
+
+import { colour } from "../palette.js";
+
+/** @import { RunStore } from "./store.js" */
+
+/**
+ * @typedef {object} Overlay
+ * @property {Map<number, number>} [painted] cells drawn by hand that the server has yet to confirm
+ * @property {number | null} [inspected]
+ * @property {number | null} [cursor] the keyboard's cell
+ * @property {boolean} [marks] whether to mark the cells that want to flip
+ */
+
+const GLOW = 650;
+const LARGEST_CELL = 120;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Grid {
+  #rows = 1;
+  #cols = 1;
+  /** A cell's side in device pixels. It is a whole number, which keeps edges sharp. */
+  #side = 1;
+  #room = { width: 0, height: 0 };
+  #pen;
+
+  /** @param {HTMLCanvasElement} canvas @param {() => void} redraw called when it must be drawn anew */
+  constructor(canvas, redraw) {
+    this.canvas = canvas;
+    this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#room = contentRect;
+      redraw();
+    }).observe(/** @type {Element} */ (canvas.parentElement));
+    addEventListener("themechange", redraw);
+  }
+
+  /** The cell under a pointer, or null. @param {MouseEvent} event */
+  cellAt({ clientX, clientY }) {
+    const box = this.canvas.getBoundingClientRect();
+    const col = Math.floor(((clientX - box.left) / box.width) * this.#cols);
+    const row = Math.floor(((clientY - box.top) / box.height) * this.#rows);
+    const inside = row >= 0 && row < this.#rows && col >= 0 && col < this.#cols;
+    return inside ? row * this.#cols + col : null;
+  }
+
+  /**
+   * Returns whether a glow is still fading, and so needs another frame.
+   * @param {RunStore} store @param {number} now @param {Overlay} [overlay]
+   */
+  draw(store, now, { painted, inspected, cursor, marks = true } = {}) {
+    if (!store.snapshot) return false;
+    this.#fit(store.snapshot);
+    const pen = this.#pen;
+    const { cells, unstable, flippedAt } = store;
+    const valueAt = (/** @type {number} */ cell) => painted?.get(cell) ?? cells[cell];
+    pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
+
+    for (const value of [0, 1]) {
+      pen.fillStyle = colour(value ? "ink" : "paper");
+      for (let cell = 0; cell < cells.length; cell++) {
+        if (valueAt(cell) === value) this.#fillCell(cell);
+      }
+    }
+
+    pen.fillStyle = colour("accent");
+    const glow = reducedMotion.matches ? 0 : GLOW / (cells.length > 1024 ? 4 : 1);
+    for (const [cell, at] of flippedAt) {
+      if (now - at >= glow) flippedAt.delete(cell);
+      else {
+        pen.globalAlpha = 0.9 * (1 - Math.max(now - at, 0) / glow);
+        this.#fillCell(cell);
+      }
+    }
+    pen.globalAlpha = 1;
+
+    // The dot has the colour that its cell wants to become.
+    for (const value of marks ? [0, 1] : []) {
+      pen.fillStyle = colour(value ? "accent-soft" : "accent");
+      for (let cell = 0; cell < cells.length; cell++) {
+        if (unstable[cell] && cells[cell] === value && !painted?.has(cell)) this.#fillDot(cell);
+      }
+    }
+    if (inspected != null) this.#outline(inspected, "accent");
+    if (cursor != null) this.#outline(cursor, "bad");
+    return flippedAt.size > 0;
+  }
+
+  /** @param {{rows: number, cols: number}} shape */
+  #fit({ rows, cols }) {
+    const { width, height } = this.#room;
+    const side = Math.min(width / cols, height / rows, LARGEST_CELL) * devicePixelRatio;
+    this.#side = Math.max(1, Math.floor(side));
+    this.#rows = rows;
+    this.#cols = cols;
+    const { canvas } = this;
+    if (canvas.width === cols * this.#side && canvas.height === rows * this.#side) return;
+    canvas.width = cols * this.#side;
+    canvas.height = rows * this.#side;
+    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+    canvas.style.height = `${canvas.height / devicePixelRatio}px`;
+  }
+
+  /** @param {number} cell */
+  #corner(cell) {
+    return [(cell % this.#cols) * this.#side, Math.floor(cell / this.#cols) * this.#side];
+  }
+
+  /** Rounded shapes are slow to draw, and too small to see on a fine grid. */
+  get #isFine() {
+    return this.#rows * this.#cols > 600;
+  }
+
+  /** @param {number} cell */
+  #fillCell(cell) {
+    const [x, y] = this.#corner(cell);
+    const side = this.#side;
+    if (this.#isFine) {
+      const inner = side > 10 ? side - 1 : side;
+      return this.#pen.fillRect(x, y, inner, inner);
+    }
+    const gap = Math.max(1, Math.round(side / 32));
+    this.#pen.beginPath();
+    this.#pen.roundRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap, side / 9);
+    this.#pen.fill();
+  }
+
+  /** @param {number} cell */
+  #fillDot(cell) {
+    const [x, y] = this.#corner(cell);
+    const side = this.#side;
+    if (this.#isFine) return this.#pen.fillRect(x + side / 3, y + side / 3, side / 3, side / 3);
+    this.#pen.beginPath();
+    this.#pen.arc(x + side / 2, y + side / 2, side / 9, 0, 2 * Math.PI);
+    this.#pen.fill();
+  }
+
+  /** A ring with a pale lining, to show on ink and on paper. @param {number} cell @param {string} name */
+  #outline(cell, name) {
+    const [x, y] = this.#corner(cell);
+    const width = Math.max(1.5, this.#side / 12);
+    this.#pen.lineWidth = width;
+    for (const [ring, stroke] of [name, "surface"].entries()) {
+      const inset = width * (ring + 0.5);
+      const side = this.#side - 2 * inset;
+      this.#pen.strokeStyle = colour(stroke);
+      this.#pen.beginPath();
+      this.#pen.roundRect(x + inset, y + inset, side, side, this.#side / (8 + 8 * ring));
+      this.#pen.stroke();
+    }
+  }
+}

@@ -1,0 +1,136 @@
+/** This tab's own run on the server: asking for changes, and rebuilding it after a break. */
+
+import { request, socket } from "../socket.js";
+import { latestOnly, toast } from "../ui.js";
+import { RunStore } from "./store.js";
+
+/** @import { Answer } from "../socket.js" */
+/** @import { Recipe } from "./types.js" */
+/** @typedef {{recipe: Recipe, playing?: boolean}} Place */
+
+export class Session {
+  store = new RunStore();
+  speed = 10;
+  /** @type {number | null} How much of a slow training is done. */
+  training = null;
+  /** Settles once the present connection has its run. */
+  ready = Promise.resolve();
+  #pausedByHiding = false;
+
+  /** @param {() => Place[] | Promise<Place[]>} firstPlaces where to begin; the first that works */
+  constructor(firstPlaces) {
+    const { store } = this;
+    for (const event of ["snapshot", "flips", "settled"]) {
+      socket.on(event, (message) => store.apply(event, message));
+    }
+    socket.on("training", ({ share }) => this.#showTraining(share));
+    store.addEventListener("gap", () => this.send("snapshot"));
+    store.addEventListener("snapshot", () => this.#fillHoles());
+
+    const awaitConnection = () => {
+      this.ready = new Promise((resolve) => {
+        const resume = async () => {
+          const present = store.snapshot ? [{ recipe: store.recipe, playing: store.playing }] : [];
+          if (await this.#resume(present.length ? present : await firstPlaces())) resolve();
+          else socket.once("connect", resume);
+        };
+        if (socket.connected) resume();
+        else socket.once("connect", resume);
+      });
+      this.ready.then(() => socket.once("disconnect", awaitConnection));
+    };
+    awaitConnection();
+    addEventListener("visibilitychange", () => this.#followVisibility());
+  }
+
+  /** Whether the run should be playing, were the tab visible. */
+  get wantsToPlay() {
+    return this.store.playing || this.#pausedByHiding;
+  }
+
+  /**
+   * Ask for a change and show the snapshot that answers it, or the reason why not.
+   * @param {string} event @param {object} [message]
+   */
+  async send(event, message) {
+    if (socket.connected) await this.ready;
+    const answer = await this.#ask(event, message);
+    if (answer.error && answer.error.code !== "stale") toast(answer.error.message);
+    return answer;
+  }
+
+  /** Like send, but waits out a lost connection. @param {string} event @param {object} message */
+  async deliver(event, message) {
+    for (;;) {
+      await this.ready;
+      const answer = await this.#ask(event, message);
+      if (answer.error?.code === "offline") continue;
+      if (answer.error) toast(answer.error.message);
+      return answer;
+    }
+  }
+
+  play() {
+    return this.send("play", { speed: this.speed });
+  }
+
+  /** Stop at the flip that is on screen, even if the server has gone further. */
+  async pause() {
+    const { store } = this;
+    store.hold();
+    const answer = await this.send("seek", { seq: store.seq, run: store.snapshot?.run });
+    if (!answer.ok && socket.connected) await this.send("snapshot");
+  }
+
+  /** @param {string} event @param {object} [message] @returns {Promise<Answer>} */
+  async #ask(event, message) {
+    const answer = await request(event, message, (snapshot) => {
+      if (snapshot.ok) this.store.apply("snapshot", snapshot);
+    });
+    if (this.training !== null) this.#showTraining(null);
+    return answer;
+  }
+
+  /** Returns false if the connection was lost again. @param {Place[]} places */
+  async #resume(places) {
+    for (const { recipe, playing } of [...places, { recipe: { setup: {} } }]) {
+      const { error } = await this.#ask("restore", recipe);
+      if (error?.code === "offline") return false;
+      if (error) {
+        toast(error.message);
+        continue;
+      }
+      if (playing && !this.store.verdict) {
+        if (document.hidden) this.#pausedByHiding = true;
+        else await this.#ask("play", { speed: this.speed });
+      }
+      break;
+    }
+    return socket.connected;
+  }
+
+  #fillHoles = latestOnly(async () => {
+    const { store } = this;
+    for (let seq = store.firstHole; seq >= 0; seq = store.firstHole) {
+      const answer = await request("history", { seq }, (page) => store.apply("history", page));
+      if (!answer.neurons?.length || answer.run !== store.snapshot?.run) return;
+    }
+  });
+
+  /** A hidden tab cannot draw, so it should cost the server nothing. */
+  #followVisibility() {
+    if (document.hidden && this.store.playing) {
+      this.#pausedByHiding = true;
+      this.pause();
+    } else if (!document.hidden && this.#pausedByHiding) {
+      this.#pausedByHiding = false;
+      this.ready.then(() => (this.store.verdict ? null : this.play()));
+    }
+  }
+
+  /** @param {number | null} share */
+  #showTraining(share) {
+    this.training = share;
+    this.store.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,205 @@
+/** One run as the browser knows it. It applies the server's messages, and computes no dynamics. */
+
+/** @import { Flips, Inspection, Log, Recipe, Settled, Snapshot, Verdict } from "./types.js" */
+
+// On a slow link flips come in bursts. They are spaced out again, but never lag more than this.
+const MOST_LAG = 700;
+
+/**
+ * It emits "change" whenever it needs drawing, "snapshot" and "settled" when those are shown,
+ * and "gap" when it has missed a message and needs a new snapshot.
+ */
+export class RunStore extends EventTarget {
+  /** @type {Snapshot | null} */
+  snapshot = null;
+  /** @type {Log} It has holes if the run was joined late. */
+  log = { neurons: [], energies: [], times: [] };
+
+  // What is on screen, which may be a little behind what has been received.
+  /** 1 for ink, 0 for background. */
+  cells = new Uint8Array();
+  unstable = new Uint8Array();
+  seq = 0;
+  time = 0;
+  energy = 0;
+  playing = false;
+  /** @type {number | null} The neuron that was updated last. */
+  neuron = null;
+  /** @type {Verdict | null} */
+  verdict = null;
+  /** @type {Inspection | null} */
+  inspection = null;
+  /** @type {Map<number, number>} When each recently flipped cell did so. */
+  flippedAt = new Map();
+  /** Goes up whenever any of this changes. */
+  version = 0;
+
+  /** @type {{at: number, show: (at: number) => void}[]} */
+  #queue = [];
+  #received = 0;
+  #furthestTime = 0;
+  #lastAt = 0;
+  #held = false;
+
+  /** The flips made so far, wherever the cursor is. */
+  get length() {
+    return this.log.neurons.length;
+  }
+
+  /** The first flip that the log lacks, or -1. */
+  get firstHole() {
+    return this.log.neurons.findIndex((neuron) => !Number.isInteger(neuron));
+  }
+
+  get state() {
+    return this.cells.join("");
+  }
+
+  /** @returns {Recipe} What a server needs in order to rebuild this run. */
+  get recipe() {
+    const { setup = {}, edits = [] } = this.snapshot ?? {};
+    return { setup, edits, time: this.#furthestTime, seq: this.seq };
+  }
+
+  /** Apply any of the run's events by name. @param {string} event @param {any} message */
+  apply(event, message) {
+    if (event === "snapshot") this.#applySnapshot(message);
+    else if (message.run !== this.snapshot?.run) return;
+    else if (event === "flips") this.#applyFlips(message);
+    else if (event === "settled") this.#applySettled(message);
+    else if (event === "history") this.#record(message);
+    else if (event === "inspection") this.inspection = message;
+    this.catchUp(performance.now());
+    this.#changed();
+  }
+
+  /** Show what is due. Returns whether more is waiting. @param {number} now */
+  catchUp(now) {
+    if (this.#held) return false;
+    const waiting = this.#queue.findIndex(({ at }) => at > now);
+    const due = this.#queue.splice(0, waiting < 0 ? this.#queue.length : waiting);
+    for (const { show } of due) show(now);
+    if (due.length) this.version++;
+    return this.#queue.length > 0;
+  }
+
+  /** Freeze the picture until the next snapshot, so that an edit applies to what is seen. */
+  hold() {
+    this.#held = true;
+    this.playing = false;
+    this.#changed();
+  }
+
+  /** Show an earlier or later moment from the log, while the server is asked. @param {number} seq */
+  preview(seq) {
+    this.hold();
+    if (!this.snapshot || this.firstHole >= 0) return;
+    this.cells = fromBits(this.snapshot.cue);
+    for (const neuron of this.log.neurons.slice(0, seq)) this.cells[neuron] ^= 1;
+    for (const edit of this.snapshot.edits) {
+      if ((edit.seq ?? 0) <= seq) for (const cell of edit.cells ?? []) this.cells[cell] ^= 1;
+    }
+    this.seq = seq;
+    this.energy = this.log.energies[seq - 1] ?? this.snapshot.first_energy;
+    this.unstable.fill(0);
+    this.verdict = null;
+  }
+
+  /** @param {Snapshot} snapshot */
+  #applySnapshot(snapshot) {
+    const isNewRun = snapshot.run !== this.snapshot?.run;
+    for (const list of Object.values(this.log)) {
+      if (isNewRun) list.length = 0;
+      list.length = snapshot.length;
+    }
+    if (isNewRun) {
+      this.flippedAt.clear();
+      this.inspection = null;
+    }
+    this.snapshot = snapshot;
+    this.cells = fromBits(snapshot.state);
+    this.unstable = fromBits(snapshot.unstable);
+    this.seq = this.#received = snapshot.seq;
+    this.time = snapshot.time;
+    this.energy = snapshot.energy;
+    this.playing = snapshot.playing;
+    this.neuron = snapshot.neuron;
+    this.verdict = snapshot.verdict;
+    this.#furthestTime = snapshot.furthest_time;
+    this.#queue = [];
+    this.#lastAt = 0;
+    this.#held = false;
+    this.dispatchEvent(new Event("snapshot"));
+  }
+
+  /** @param {Flips} flips */
+  #applyFlips(flips) {
+    if (!this.#follows(flips.seq)) return;
+    this.#record(flips);
+    const { neurons, times, unstable } = flips;
+    this.#received += neurons.length;
+    const now = performance.now();
+    // A little faster than the server, so that the lag shrinks again.
+    const gap = this.snapshot?.playing ? 950 / this.snapshot.speed : 0;
+    for (let index = 0; index < neurons.length; index++) {
+      const together = times[index] === times[index - 1];
+      if (!together) this.#lastAt = Math.min(Math.max(now, this.#lastAt + gap), now + MOST_LAG);
+      const marks = index === neurons.length - 1 ? unstable : undefined;
+      this.#queue.push({ at: this.#lastAt, show: (at) => this.#showFlip(at, marks) });
+    }
+  }
+
+  /** @param {number} at @param {string} [unstable] */
+  #showFlip(at, unstable) {
+    const neuron = this.log.neurons[this.seq];
+    this.cells[neuron] ^= 1;
+    this.unstable[neuron] = 0;
+    this.flippedAt.set(neuron, at);
+    this.neuron = neuron;
+    this.energy = this.log.energies[this.seq];
+    this.time = this.log.times[this.seq];
+    this.seq++;
+    // In a replay, the edits that were made at this point are made again.
+    for (const edit of this.snapshot?.edits ?? []) {
+      if (edit.seq === this.seq) for (const cell of edit.cells ?? []) this.cells[cell] ^= 1;
+    }
+    if (unstable) this.unstable = fromBits(unstable);
+  }
+
+  /** @param {Settled} settled */
+  #applySettled({ seq, time, verdict }) {
+    if (!this.#follows(seq)) return;
+    this.#furthestTime = time;
+    const show = () => {
+      Object.assign(this, { time, verdict, playing: false });
+      this.dispatchEvent(new Event("settled"));
+    };
+    this.#queue.push({ at: this.#lastAt, show });
+  }
+
+  /** Whether a message continues what has been received. @param {number} seq */
+  #follows(seq) {
+    if (seq > this.#received) this.dispatchEvent(new Event("gap"));
+    return seq === this.#received;
+  }
+
+  /** @param {Flips} flips */
+  #record({ seq, neurons, energies, times }) {
+    neurons.forEach((neuron, index) => {
+      this.log.neurons[seq + index] = neuron;
+      this.log.energies[seq + index] = energies[index];
+      this.log.times[seq + index] = times[index];
+    });
+    this.#furthestTime = Math.max(this.#furthestTime, times.at(-1) ?? 0);
+  }
+
+  #changed() {
+    this.version++;
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+/** @param {string} bits */
+function fromBits(bits) {
+  return Uint8Array.from(bits, Number);
+}

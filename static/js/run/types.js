@@ -1,0 +1,91 @@
+/** The messages of docs/protocol.md, as types. */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} patterns
+ * @property {number[]} off
+ * @property {string} rule
+ * @property {number} degree
+ * @property {number} threshold
+ * @property {boolean} self_connections
+ * @property {string} order
+ * @property {string} tie
+ * @property {number} temperature
+ * @property {number} cool_down
+ * @property {number} cool_from
+ * @property {number} max_sweeps
+ * @property {string | null} start
+ * @property {number | null} seed
+ * @property {number} trial
+ * @property {number} pmax1
+ * @property {number} pmax2
+ * @property {string | null} cue
+ * @property {number} since
+ */
+
+/** @typedef {{time: number, seq?: number, cells?: number[], temperature?: number}} Edit */
+/** @typedef {{setup: Partial<Setup>, edits?: Edit[], time?: number, seq?: number | null}} Recipe */
+
+/**
+ * @typedef {object} Verdict
+ * @property {string} kind
+ * @property {string} pattern
+ * @property {number} distance
+ * @property {number} flips
+ * @property {number} sweeps
+ * @property {number} [damaged]
+ * @property {number} [errors]
+ * @property {string} [mixture]
+ * @property {string} [other_state]
+ */
+
+/**
+ * @typedef {object} Snapshot
+ * @property {string} run
+ * @property {Partial<Setup>} setup only the fields that differ from their defaults
+ * @property {Edit[]} edits
+ * @property {number} rows
+ * @property {number} cols
+ * @property {string} stable
+ * @property {boolean} learnt
+ * @property {string | null} original
+ * @property {string} cue
+ * @property {number} first_energy
+ * @property {number} length
+ * @property {number} furthest_time
+ * @property {number} seq
+ * @property {number} time
+ * @property {string} state
+ * @property {number} energy
+ * @property {string} unstable
+ * @property {number | null} neuron
+ * @property {number} temperature
+ * @property {number} cool_down
+ * @property {number} cool_from
+ * @property {Verdict | null} verdict
+ * @property {boolean} playing
+ * @property {number} speed
+ */
+
+/** @typedef {{neurons: number[], energies: number[], times: number[]}} Log */
+/** @typedef {Log & {run: string, seq: number, unstable?: string}} Flips */
+/** @typedef {{run: string, seq: number, time: number, state: string, verdict: Verdict}} Settled */
+
+/**
+ * @typedef {object} Inspection
+ * @property {string} run
+ * @property {number} seq
+ * @property {number} neuron
+ * @property {boolean} flipped
+ * @property {number} before
+ * @property {number} after
+ * @property {number} net
+ * @property {number} up
+ * @property {number} down
+ * @property {number} threshold
+ * @property {number[]} pushes
+ * @property {number} temperature
+ * @property {number | null} chance
+ */
+
+export {};

@@ -1,0 +1,65 @@
+/** The page's one connection to the server. */
+
+import { io } from "socket.io-client";
+import { _, language } from "./i18n.js";
+import { byId, url } from "./page.js";
+
+/** @typedef {{code: string, message: string}} Refusal */
+/** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
+
+const ANSWER_TIMEOUT = 120_000;
+
+export const socket = io({
+  path: url("/socket.io"),
+  query: { lang: language },
+  transports: ["websocket", "polling"],
+  tryAllTransports: true,
+  reconnectionDelay: 300,
+  reconnectionDelayMax: 3000,
+  timeout: 6000,
+});
+
+/** @param {string} text */
+function showStatus(text) {
+  byId("connection").textContent = text;
+}
+
+const showOffline = () => showStatus(_("Offline. Reconnecting… Your work is kept."));
+socket.on("connect", () => showStatus(""));
+socket.on("disconnect", showOffline);
+socket.on("connect_error", (error) => {
+  if (!socket.active) return showStatus(error.message);
+  showOffline();
+  // Some proxies swallow a WebSocket without refusing it, so let the other transport lead.
+  if (error.message === "timeout") socket.io.opts.transports?.reverse();
+});
+
+// A phone that wakes should not sit out the rest of a reconnection delay.
+for (const event of ["online", "visibilitychange"]) {
+  addEventListener(event, () => {
+    if (!document.hidden && socket.disconnected) socket.disconnect().connect();
+  });
+}
+
+/**
+ * Ask the server. This never rejects: a lost connection answers with the code "offline".
+ * `onAnswer` runs before any later message is handled, which a promise cannot ensure.
+ * @param {string} event @param {object} [message] @param {(answer: Answer) => void} [onAnswer]
+ * @returns {Promise<Answer>}
+ */
+export function request(event, message = {}, onAnswer) {
+  if (!socket.connected) return Promise.resolve(offline());
+  return new Promise((resolve) => {
+    /** @param {Error | null} lost @param {Answer} answer */
+    const receive = (lost, answer) => {
+      if (!lost) onAnswer?.(answer);
+      resolve(lost ? offline() : answer);
+    };
+    socket.timeout(ANSWER_TIMEOUT).emit(event, message, receive);
+  });
+}
+
+/** @returns {Answer} */
+export function offline() {
+  return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };
+}
