@@ -26,9 +26,9 @@ from hopfield_lab.core.rules import RULES
 
 # Patterns, cues for Hebb's rule, cues for the other rules, cues for hopfieldkit.
 CASES = [
-    (preset("lab").cells.reshape(8, -1), 40_000, 8_000, 400),
-    (random_patterns(60, (1024,), 1), 2_400, 480, 60),
-    (random_patterns(200, (4096,), 1), 600, 100, 12),
+    (preset("lab").cells.reshape(8, -1), 40_000, 8_000, 200),
+    (random_patterns(60, (1024,), 1), 2_400, 300, 30),
+    (random_patterns(200, (4096,), 1), 500, 60, 5),
 ]
 
 

@@ -8,15 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from hopfield_lab.core.activation import Dynamics
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.network import Network
-from hopfield_lab.core.patterns import Cells, Numbers
+from hopfield_lab.core.patterns import Cells, Numbers, from_mask
 from hopfield_lab.core.randomness import MAX_TRIAL, check_seed
-from hopfield_lab.core.sweeps import needed_support, sweep_in_turn
-
-STOPS = np.array(["stable", "cycle", "limit"])
-STABLE, CYCLE, LIMIT = range(3)
+from hopfield_lab.core.sweeps import sums_and_needs, sweep_in_turn
 
 # A group's working arrays stay near the processor's cache, however many cues there are.
-CELLS_IN_A_GROUP = 2**19
+CELLS_IN_A_GROUP = 2**18
 FEWEST_IN_A_GROUP = 512
 
 
@@ -53,11 +50,16 @@ def recall_many(
     seed = check_seed(seed)
     numbers = _trial_numbers(trials, len(states))
 
-    groups = -(-len(states) // max(CELLS_IN_A_GROUP // network.size, FEWEST_IN_A_GROUP))
-    parts = zip(np.array_split(states, groups), np.array_split(numbers, groups), strict=True)
-    tallies = [_run_group(network, part, dynamics, seed, its) for part, its in parts]
-    stops, flips, sweeps = np.concatenate(tallies, axis=1)
-    return Recalls(states.reshape(np.shape(cues)), STOPS[stops], flips, sweeps, seed)
+    batch = _Batch(network, states, dynamics, seed, numbers)
+    running: Numbers = np.arange(len(states))
+    group = max(CELLS_IN_A_GROUP // network.size, FEWEST_IN_A_GROUP)
+    for sweep in range(max_sweeps):
+        # Groups are formed anew for each sweep, so that the few slow runs end up together.
+        groups = np.array_split(running, -(-len(running) // group))
+        running = np.concatenate([batch.sweep(runs, sweep) for runs in groups])
+        if not running.size:
+            break
+    return Recalls(states.reshape(np.shape(cues)), batch.stops, batch.flips, batch.sweeps, seed)
 
 
 def _trial_numbers(trials: ArrayLike | None, count: int) -> Numbers:
@@ -72,43 +74,51 @@ def _trial_numbers(trials: ArrayLike | None, count: int) -> Numbers:
     return numbers
 
 
-def _run_group(
-    network: Network, finals: Cells, dynamics: Dynamics, seed: int, trials: Numbers
-) -> Numbers:
-    """Turn the cues in `finals` into final states. Returns rows of stops, flips and sweeps."""
-    stops, flips, sweeps = tally = np.zeros((3, len(finals)), dtype=np.int64)
-    stops[:], sweeps[:] = LIMIT, dynamics.max_sweeps
-    running, states = np.arange(len(finals)), finals.copy()
-    last_step = np.zeros(finals.shape, dtype=np.bool_)
+class _Batch:
+    """The runs of one call. Their `states` change in place."""
 
-    for sweep in range(dynamics.max_sweeps):
-        sums = network.sums(states)
-        need = needed_support(network, states, dynamics.bars(network, seed, trials[running], sweep))
-        support = sums * states
-        step = support < need
+    def __init__(
+        self, network: Network, states: Cells, dynamics: Dynamics, seed: int, trials: Numbers
+    ) -> None:
+        self.network = network
+        self.states = states
+        self.dynamics = dynamics
+        self.seed = seed
+        self.trials = trials
+        self.stops = np.full(len(states), "limit", dtype="U6")
+        self.flips = np.zeros(len(states), dtype=np.int64)
+        self.sweeps = np.zeros(len(states), dtype=np.int64)
+        self.last_step = np.zeros(states.shape, dtype=np.bool_)
+
+    def sweep(self, runs: Numbers, sweep: int) -> Numbers:
+        """Take these runs through one sweep. Returns those that have not stopped."""
+        network, dynamics = self.network, self.dynamics
+        self.sweeps[runs] = sweep + 1
+        states = self.states.take(runs, axis=0)
+        bars = dynamics.bars(network, self.seed, self.trials[runs], sweep)
+        sums, need = sums_and_needs(network, states, bars)
+        step = sums * states < need
 
         # A cold sweep changes nothing exactly when no neuron wants to flip at its start.
         if dynamics.temperature_at(sweep) == 0 and not (moving := step.any(axis=1)).all():
-            rested = running[~moving]
-            stops[rested], sweeps[rested], finals[rested] = STABLE, sweep + 1, states[~moving]
-            running, states, sums, step = (a[moving] for a in (running, states, sums, step))
+            self.stops[runs[~moving]] = "stable"
+            runs, states, sums, step = runs[moving], states[moving], sums[moving], step[moving]
             need = need[moving] if need.ndim else need
-        if not running.size:
-            break
+            if not runs.size:
+                return runs
 
         if dynamics.order != "synchronous":
-            order = dynamics.visiting_order(network.size, seed, trials[running], sweep)
-            step = sweep_in_turn(network, states, sums, need, order, np.count_nonzero(step))
-        states ^= step * np.int8(-2)  # in two's complement, 1 ^ −2 is −1 and −1 ^ −2 is 1
-        flips[running] += step.view(np.uint8).sum(axis=1, dtype=np.uint16)
+            order = dynamics.visiting_order(network.size, self.seed, self.trials[runs], sweep)
+            step = sweep_in_turn(network, states, sums, need, order, int(np.count_nonzero(step)))
+        self.states[runs] = states * from_mask(~step)
+        self.flips[runs] += step.view(np.uint8).sum(axis=1, dtype=np.uint16)
+        if dynamics.order != "synchronous":
+            return runs
 
-        if dynamics.order == "synchronous":
-            cold = dynamics.temperature_at(max(sweep - 1, 0)) == 0
-            back = (step == last_step[running]).all(axis=1) & cold
-            last_step[running] = step
-            cycled = running[back]
-            stops[cycled], sweeps[cycled], finals[cycled] = CYCLE, sweep + 1, states[back]
-            running, states = running[~back], states[~back]
-
-    finals[running] = states
-    return tally
+        # Flipping the same neurons twice leads back, and without heat it always will.
+        cold = dynamics.temperature_at(max(sweep - 1, 0)) == 0
+        back = (step == self.last_step[runs]).all(axis=1) & cold
+        self.last_step[runs] = step
+        self.stops[runs[back]] = "cycle"
+        going: Numbers = runs[~back]
+        return going

@@ -20,19 +20,33 @@ from hopfield_lab.core.patterns import Cells, Numbers
 from hopfield_lab.core.randomness import Words
 
 Mask = NDArray[np.bool_]
-Visit = tuple[Numbers, Cells, Numbers, Mask]
-"""For each run: the neuron visited, its value, its need, and a place to say if it flipped."""
+Visit = tuple[Numbers, Numbers, Mask]
+"""For each run: the neuron's *code*, its need, and a place to say whether it flipped.
+
+The code of neuron j is 2j if it holds −1 and 2j + 1 if it holds +1, so that one look-up in a
+table made by `_by_code` gives a row times y.
+"""
+
+_ONES = np.ones(100, dtype=np.float32)
+
+LONG_ROW = 600
+"""From this length on, a Python loop over rows costs less than gathering copies of them."""
 
 
-def needed_support(network: Network, states: Cells, bars: Bars) -> Numbers:
-    """What each neuron needs to keep its value: (K, N), or one number if that serves for all."""
-    as_plus, as_minus = bars.falls_below, -bars.rises_above
+def sums_and_needs(network: Network, states: Cells, bars: Bars) -> tuple[Numbers, Numbers]:
+    """Both are (K, N), except that a need which is the same for all is one number."""
+    sums = network.sums(states)
+    needs: list[Numbers] = [bars.falls_below, -bars.rises_above]
     if isinstance(network, HebbNetwork):
-        # Its sums are whole numbers in float32, which compares twice as fast with its own kind.
-        as_plus, as_minus = (np.ceil(bar).astype(np.float32) for bar in (as_plus, as_minus))
-    if as_plus.ndim == 1 and (as_plus == as_plus[0]).all() and (as_minus == as_plus[0]).all():
-        return np.asarray(as_plus[0])
-    return np.where(states > 0, as_plus, as_minus)
+        # Its sums are whole numbers, and narrow integers are several times as quick as floats.
+        whole = network.steps.dtype
+        most = np.iinfo(whole).max
+        sums = sums.astype(whole)
+        needs = [np.ceil(need).clip(-most, most).astype(whole) for need in needs]
+    as_plus, as_minus = needs
+    if as_plus.ndim == 1 and (np.array(needs) == as_plus[0]).all():
+        return sums, np.asarray(as_plus[0])
+    return sums, np.where(states > 0, as_plus, as_minus)
 
 
 def sweep_in_turn(
@@ -40,17 +54,17 @@ def sweep_in_turn(
 ) -> Mask:
     """The neurons that flip in this sweep. `unstable` counts those that want to at its start."""
     runs, size = states.shape
+    places = order + np.arange(0, states.size, size)[:, None]
     # Rough nanoseconds for each neuron of each run. NumPy's calls weigh most on a few runs.
-    jumping = unstable / runs * (0.7 + 15_000 / states.size)
-    visiting = 8 + 0.3 * len(network.patterns) + 6_000 / runs
+    jumping = unstable / runs * (0.4 * sums.itemsize + 30_000 / states.size)
+    visiting = 10 + 0.6 * len(network.patterns) + 8_000 / runs
     if jumping < visiting:
-        return _jump_between_flips(network, states, sums, need, order)
+        return _jump_between_flips(network, states, sums, need, places)
 
-    places = np.ascontiguousarray((order + np.arange(0, states.size, size)[:, None]).T)
+    codes = 2 * order.astype(np.uint16) + (states.take(places) > 0)
+    needs = need.take(places.T) if need.ndim else np.broadcast_to(need, size)
     flipped = np.empty((size, runs), dtype=np.bool_)
-    needs = need.take(places) if need.ndim else np.broadcast_to(need, size)
-    neurons = np.ascontiguousarray(order.T)
-    visits = zip(neurons, states.take(places), needs, flipped, strict=True)
+    visits = zip(np.ascontiguousarray(codes.T), needs, flipped, strict=True)
     if isinstance(network, HebbNetwork):
         _visit_by_overlaps(network, states, visits)
     elif isinstance(network, WeightNetwork):
@@ -59,50 +73,81 @@ def sweep_in_turn(
         assert isinstance(network, OverlapNetwork)
         _visit_by_votes(network, states, visits)
     step = np.empty(states.size, dtype=np.bool_)
-    step[places] = flipped
+    step[places] = np.ascontiguousarray(flipped.T)
     return step.reshape(states.shape)
+
+
+def _by_code(rows: Numbers) -> Numbers:
+    table = rows.repeat(2, axis=0)
+    table[::2] *= -1
+    return table
+
+
+def _row_dots(left: Numbers, right: Numbers) -> Numbers:
+    """vecdot pays for each row that it starts, which only long rows make up for."""
+    width = left.shape[1]
+    dots: Numbers = np.vecdot(left, right) if width > 100 else (left * right).dot(_ONES[:width])
+    return dots
 
 
 def _visit_by_overlaps(network: HebbNetwork, states: Cells, visits: Iterator[Visit]) -> None:
     """Under Hebb's rule a run needs only its P overlaps, and not its N sums."""
-    columns = np.ascontiguousarray(network.memories.T)
-    overlaps = states.astype(np.float32) @ columns
-    for neurons, values, need, flipped in visits:
-        said = columns.take(neurons, axis=0)
-        support = np.einsum("kp,kp->k", said, overlaps) * values - network.missing_diagonal
-        runs = np.less(support, need, out=flipped).nonzero()[0]
-        overlaps[runs] -= said[runs] * (2 * values[runs, None])
+    agreements = _by_code(network.memories.T)
+    # A flip takes twice the agreement from each overlap, so halves are simpler to keep.
+    halves = states.astype(np.float32) @ network.memories.T / 2
+    for codes, need, flipped in visits:
+        agree = agreements.take(codes, axis=0)
+        np.less(2 * _row_dots(agree, halves) - network.missing_diagonal, need, out=flipped)
+        runs = flipped.nonzero()[0]
+        _subtract_rows(halves, runs, agree.take(runs, axis=0))
 
 
 def _visit_by_weights(network: WeightNetwork, sums: Numbers, visits: Iterator[Visit]) -> None:
     starts = np.arange(0, sums.size, network.size)
-    for neurons, values, need, flipped in visits:
+    for codes, need, flipped in visits:
+        neurons, values = codes >> 1, 2.0 * (codes & 1) - 1
         runs = np.less(sums.take(starts + neurons) * values, need, out=flipped).nonzero()[0]
-        sums[runs] -= network.steps[neurons[runs]] * values[runs, None]
+        if network.size < LONG_ROW:
+            steps = network.steps.take(neurons[runs], axis=0)
+            steps *= values[runs, None]
+            _subtract_rows(sums, runs, steps)
+            continue
+        for run, neuron, value in zip(runs.tolist(), neurons[runs], values[runs], strict=True):
+            row = sums[run]
+            (np.subtract if value > 0 else np.add)(row, network.steps[neuron], out=row)
 
 
 def _visit_by_votes(network: OverlapNetwork, states: Cells, visits: Iterator[Visit]) -> None:
+    agreements = _by_code(network.columns)
     overlaps = states @ network.columns
     votes, common = network.votes(overlaps)
     common = np.full(len(states), common)
-    for neurons, values, need, flipped in visits:
-        said = network.columns.take(neurons, axis=0)
-        sums = network.sum_from(np.einsum("kp,kp->k", said, votes), common, values)
-        runs = np.less(sums * values, need, out=flipped).nonzero()[0]
-        if runs.size:
-            overlaps[runs] = moved = overlaps[runs] - said[runs] * (2 * values[runs, None])
+    for codes, need, flipped in visits:
+        agree = agreements.take(codes, axis=0)
+        # Seen from the neuron's own side its value is +1, and its sum is its support.
+        np.less(network.sum_from(_row_dots(agree, votes), common, 1), need, out=flipped)
+        if (runs := flipped.nonzero()[0]).size:
+            moved = _subtract_rows(overlaps, runs, 2 * agree.take(runs, axis=0))
             votes[runs], common[runs] = network.votes(moved)
 
 
+def _subtract_rows(table: Numbers, rows: Numbers, amounts: Numbers) -> Numbers:
+    """table[rows] -= amounts, with each row moved as one item, which is much quicker."""
+    left = table.take(rows, axis=0)
+    left -= amounts
+    row = np.dtype((np.void, table.strides[0]))
+    table.view(row).put(rows, left.view(row))
+    return left
+
+
 def _jump_between_flips(
-    network: Network, states: Cells, sums: Numbers, need: Numbers, order: Words
+    network: Network, states: Cells, sums: Numbers, need: Numbers, places: Numbers
 ) -> Mask:
-    size = network.size
     step = np.zeros(states.shape, dtype=np.bool_)
-    runs = np.arange(len(states))
+    runs: Numbers = np.arange(len(states))
     # A neuron's urgency is N if it is visited first, 1 if last, and 0 once its turn has passed.
     urgency = np.empty(states.shape, dtype=np.int16)
-    urgency.ravel()[order + size * runs[:, None]] = np.arange(size, 0, -1, dtype=np.int16)
+    urgency.ravel()[places] = np.arange(network.size, 0, -1, dtype=np.int16)
     while True:
         waiting = urgency * (sums * states < need)
         neurons = waiting.argmax(axis=1)
@@ -111,13 +156,16 @@ def _jump_between_flips(
         if not going.size:
             return step
         runs, neurons, now = runs[going], neurons[going], now[going]
-        states, urgency = states[going], urgency[going]
-        need = need[going] if need.ndim else need
+        states, urgency = states.take(going, axis=0), urgency.take(going, axis=0)
+        need = need.take(going, axis=0) if need.ndim else need
         urgency *= urgency < now[:, None]
         step[runs, neurons] = True
         flips = np.arange(len(runs)), neurons
         states[flips] *= -1
         if isinstance(network, WeightNetwork):
-            sums = sums[going] + network.steps[neurons] * states[flips][:, None]
+            sums = sums.take(going, axis=0)
+            steps = network.steps.take(neurons, axis=0)
+            steps *= states[flips].astype(steps.dtype)[:, None]
+            sums += steps
         else:
             sums = network.sums(states)
