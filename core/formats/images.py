@@ -1,0 +1,159 @@
+"""Images: fitted to a grid with a threshold, or the lab's own sheet of patterns."""
+
+import io
+import json
+import math
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps, PngImagePlugin
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.blocks import Block, Budget, decoding
+from hopfield_lab.core.patterns import Floats, Numbers, PatternSet, check_limits
+
+KINDS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM")
+MAX_PIXELS = 40_000_000
+WORKING_SIDE = 512
+SHEET_KEY = "hopfield-lab"
+GUTTER_GREY = 200
+EVEN = 0.1
+"""An image whose brightness varies less than this is blank."""
+
+
+def read_image(file: str, data: bytes, budget: Budget) -> list[Block]:
+    """The brightness from 0 to 255, in a block whose layout is "image"."""
+    with decoding(file), warnings.catch_warnings(action="ignore"):
+        try:
+            image = Image.open(io.BytesIO(data), formats=KINDS)
+        except Image.DecompressionBombError:
+            raise _too_many_pixels(file) from None
+        image.draft("L", (WORKING_SIDE, WORKING_SIDE))  # a JPEG can unpack straight to less
+        if image.width * image.height > MAX_PIXELS:
+            raise _too_many_pixels(file)
+        budget.spend(image.width * image.height // 2)
+        if SHEET_KEY in image.info and (sheet := _read_sheet(file, image)):
+            return [sheet]
+        ImageOps.exif_transpose(image, in_place=True)
+        grey = _grey(image)
+        grey.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BOX)
+        return [Block(file, "", np.asarray(grey), layout="image")]
+
+
+def _too_many_pixels(file: str) -> InputError:
+    return InputError(
+        "{file} has more than {most} megapixels. Save it smaller.",
+        code="too_large",
+        file=file,
+        most=MAX_PIXELS // 10**6,
+    )
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip deep greys instead of scaling them
+        deep = image.convert("F")
+        scale = 255 / max(float(np.asarray(deep).max()), 1)
+        return deep.point(lambda value: value * scale).convert("L")
+    if not image.has_transparency_data:
+        return image.convert("L")
+    grey, alpha = image.convert("RGBA").convert("LA").split()
+    on_paper = Image.composite(grey, Image.new("L", image.size, 255), alpha)
+    is_white_on_nothing = np.asarray(on_paper).min() > 255 * (1 - EVEN) and not np.all(alpha)
+    return ImageOps.invert(alpha) if is_white_on_nothing else on_paper
+
+
+def fit_image(grey: Numbers, shape: tuple[int, int], fit: str) -> Floats:
+    """The brightness of each cell, from 0 to 1."""
+    image, size = Image.fromarray(grey), shape[::-1]
+    if fit == "drawing":
+        image = _pen_strokes(image)
+    if fit != "stretch":
+        pixels = np.asarray(image)
+        edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        scale = min(size[0] / image.width, size[1] / image.height)
+        inner = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+        paper = Image.new("L", size, 255 if fit == "drawing" else int(np.median(edge)))
+        corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
+        paper.paste(image.resize(inner, Image.Resampling.BOX), corner)
+        image = paper
+    brightness = np.asarray(image.resize(size, Image.Resampling.BOX)) / 255
+    # A pen's line covers little of a cell, so it has to count for more.
+    return np.clip(1 - 4 * (1 - brightness), 0, 1) if fit == "drawing" else brightness
+
+
+def _pen_strokes(image: Image.Image) -> Image.Image:
+    """What is darker than the paper around it, cropped. This removes a photograph's shadows."""
+    coarse = image.resize((24, 24), Image.Resampling.BOX).filter(ImageFilter.MaxFilter(5))
+    paper = np.asarray(coarse.resize(image.size, Image.Resampling.BILINEAR))
+    is_ink = np.asarray(image) < 0.7 * paper
+    strokes = Image.fromarray(is_ink).convert("L")
+    return ImageOps.invert(strokes.crop(strokes.getbbox()))
+
+
+def best_threshold(brightness: Floats) -> float:
+    """Otsu's threshold: the cut that sets dark and light cells furthest apart."""
+    values = np.sort(brightness, axis=None)
+    if values[-1] - values[0] < EVEN:
+        return 0.5
+    dark = np.arange(1, len(values))
+    dark_sums = values.cumsum()[:-1]
+    gaps = (values.sum() - dark_sums) / dark[::-1] - dark_sums / dark
+    cut = int(np.argmax(dark * dark[::-1] * gaps**2))
+    return float(values[cut] + values[cut + 1]) / 2
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """Where each pattern lies on an exported image, in cells, with a gutter between them."""
+
+    count: int
+    rows: int
+    cols: int
+
+    @property
+    def across(self) -> int:
+        return min(self.count, max(8, math.isqrt(self.count)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return -(-self.count // self.across) * (self.rows + 1) - 1, self.across * (
+            self.cols + 1
+        ) - 1
+
+    @property
+    def size(self) -> tuple[int, int]:
+        zoom = max(1, min(24, 2000 // max(self.shape)))
+        return self.shape[1] * zoom, self.shape[0] * zoom
+
+    def place(self, index: int) -> tuple[slice, slice]:
+        top, left = index // self.across * (self.rows + 1), index % self.across * (self.cols + 1)
+        return slice(top, top + self.rows), slice(left, left + self.cols)
+
+
+def _read_sheet(file: str, image: Image.Image) -> Block | None:
+    """The cells come from the pixels, so that painting on an exported sheet works."""
+    note = json.loads(image.info[SHEET_KEY])
+    names, rows, cols = [str(name) for name in note["names"]], int(note["rows"]), int(note["cols"])
+    check_limits(len(names), rows, cols)
+    sheet = _Sheet(len(names), rows, cols)
+    if image.size != sheet.size:
+        return None
+    is_ink = np.asarray(_grey(image).resize(sheet.shape[::-1], Image.Resampling.BOX)) < 128
+    cells = np.stack([is_ink[sheet.place(index)] for index in range(sheet.count)])
+    return Block(file, "", cells, layout="first", row_names=names)
+
+
+def write_png(patterns: PatternSet) -> bytes:
+    """All the patterns on one sheet, with their names and shape in a note inside the file."""
+    rows, cols = patterns.shape
+    sheet = _Sheet(len(patterns), rows, cols)
+    pixels = np.full(sheet.shape, GUTTER_GREY, np.uint8)
+    for index, cells in enumerate(patterns.cells):
+        pixels[sheet.place(index)] = np.where(cells > 0, 0, 255)
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text(SHEET_KEY, json.dumps({"rows": rows, "cols": cols, "names": patterns.names}))
+    file = io.BytesIO()
+    image = Image.fromarray(pixels).resize(sheet.size, Image.Resampling.NEAREST)
+    image.save(file, "PNG", pnginfo=notes)
+    return file.getvalue()

@@ -1,0 +1,149 @@
+"""The ways in which an array can hold pictures, and how likely each is."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from hopfield_lab.core.errors import N_
+from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, Cells
+
+Shape = tuple[int, int]
+ORDERS = ("rows", "columns")
+LAYOUTS = ("picture", "stacked", "lines", "columns", "sequence", "first", "last")
+LABELS = {
+    ("picture", None): N_("{rows}×{cols}, as written"),
+    ("stacked", None): N_("{rows}×{cols}, one pattern below another"),
+    ("first", None): N_("{rows}×{cols}, patterns along the first axis"),
+    ("last", None): N_("{rows}×{cols}, patterns along the last axis"),
+    ("lines", "rows"): N_("{rows}×{cols}, one pattern a line, filled row by row"),
+    ("lines", "columns"): N_("{rows}×{cols}, one pattern a line, filled column by column"),
+    ("columns", "rows"): N_("{rows}×{cols}, one pattern a column, filled row by row"),
+    ("columns", "columns"): N_("{rows}×{cols}, one pattern a column, filled column by column"),
+    ("sequence", "rows"): N_("{rows}×{cols}, one pattern after another, filled row by row"),
+    ("sequence", "columns"): N_(
+        "{rows}×{cols}, one pattern after another, filled column by column"
+    ),
+}
+SAMPLE = 32
+"""How many patterns are looked at to judge an arrangement."""
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """`view` is (arrays, patterns in each, rows, cols), and shares the arrays' memory."""
+
+    layout: str
+    order: str | None
+    view: Cells
+
+    @property
+    def shape(self) -> Shape:
+        return self.view.shape[2], self.view.shape[3]
+
+    @property
+    def count(self) -> int:
+        return self.view.shape[0] * self.view.shape[1]
+
+    @property
+    def cells(self) -> Cells:
+        return self.view.reshape(-1, *self.shape)
+
+    @property
+    def elongation(self) -> float:
+        return max(self.shape) / min(self.shape)
+
+    @cached_property
+    def smoothness(self) -> float:
+        """How much more than by chance neighbours agree. Scrambling a picture lowers this."""
+        cells = self.view[: max(1, SAMPLE // self.view.shape[1]), :SAMPLE]
+        chance = float(cells.mean()) ** 2
+        pairs = cells[..., 1:] * cells[..., :-1], cells[..., 1:, :] * cells[..., :-1, :]
+        agreement = sum(float(each.mean()) - chance for each in pairs if each.size) / 2
+        return agreement / max(1 - chance, 0.01)
+
+    @property
+    def likelihood(self) -> float:
+        """Smooth and squarish pictures, with more cells each than there are pictures."""
+        crowding = max(0, math.log(self.count / math.prod(self.shape)))
+        return self.smoothness - 0.06 * math.log(self.elongation) - 0.1 * crowding
+
+
+def arrangements(arrays: Cells, shape: Shape | None) -> list[Arrangement]:
+    """Every reading, within the limits, of equal arrays that are stacked along the first axis."""
+    return [
+        each
+        for each in _all_arrangements(arrays, shape)
+        if shape in (None, each.shape) and max(each.shape) <= MAX_SIDE
+        if each.count <= MAX_PATTERNS or shape
+    ]
+
+
+def _all_arrangements(arrays: Cells, shape: Shape | None) -> Iterator[Arrangement]:
+    count, *sides = arrays.shape
+    if len(sides) == 3:
+        yield Arrangement("first", None, arrays)
+        yield Arrangement("last", None, arrays.transpose(0, 3, 1, 2))
+    if len(sides) != 2:
+        return
+    height, width = sides
+    yield Arrangement("picture", None, arrays[:, None])
+    if 1 in sides:
+        size = height * width
+        for rows, cols in [shape] if shape else _shapes_within(size, is_whole=count > 1):
+            if size % (rows * cols) == 0:
+                yield from _filled("sequence", arrays.reshape(count, -1, rows * cols), rows, cols)
+        return
+    for layout, vectors in ("lines", arrays), ("columns", arrays.transpose(0, 2, 1)):
+        for rows, cols in _shapes_of(vectors.shape[2]):
+            yield from _filled(layout, vectors, rows, cols)
+    for rows in [shape[0]] if shape else range(max(3, width // 2), min(2 * width, MAX_SIDE) + 1):
+        if 1 < rows < height and height % rows == 0:
+            yield Arrangement("stacked", None, arrays.reshape(count, -1, rows, width))
+
+
+def _filled(layout: str, vectors: Cells, rows: int, cols: int) -> Iterator[Arrangement]:
+    lead = vectors.shape[:2]
+    yield Arrangement(layout, "rows", vectors.reshape(*lead, rows, cols))
+    yield Arrangement(layout, "columns", vectors.reshape(*lead, cols, rows).swapaxes(2, 3))
+
+
+def _shapes_of(size: int) -> list[Shape]:
+    return [(rows, size // rows) for rows in range(1, MAX_SIDE + 1) if size % rows == 0]
+
+
+def _shapes_within(size: int, is_whole: bool) -> list[Shape]:
+    """The shapes of a vector that is one pattern, or else may be several in a row."""
+    parts = [
+        (rows, cols)
+        for rows in range(3, MAX_SIDE + 1)
+        for cols in range(max(3, rows // 2), min(2 * rows, MAX_SIDE) + 1)
+        if size % (rows * cols) == 0 and rows * cols < size
+    ]
+    return _shapes_of(size) + ([] if is_whole else parts)
+
+
+def evident(choices: list[Arrangement], from_matlab: bool) -> Arrangement | None:
+    """The arrangement that arrays leave no real doubt about, when nobody has given a shape."""
+    by_layout = {each.layout: each for each in choices}
+    if usual := by_layout.get("last" if from_matlab else "first"):
+        return usual if all(each.smoothness < usual.smoothness + 0.1 for each in choices) else None
+    if by_layout.keys() in ({"first"}, {"last"}):
+        return choices[0]
+    picture = by_layout.get("picture")
+    if picture is None or picture.elongation > (3 if picture.count > 1 else 2):
+        return None
+    if picture.count > 1:
+        return picture
+    # A lone matrix may also be a table of a few longer patterns.
+    tables = [
+        each
+        for each in choices
+        if each.order and each.elongation <= 3 and each.count <= 0.8 * math.prod(each.shape)
+    ]
+    if all(
+        math.prod(each.shape) < 25 and each.smoothness < picture.smoothness - 0.05
+        for each in tables
+    ):
+        return picture
+    return None

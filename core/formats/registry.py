@@ -1,0 +1,120 @@
+"""The table of formats. A file is known by its content, since names are often wrong."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any, Generic, TypeVar
+
+from hopfield_lab.core.errors import N_, InputError, check_choice
+from hopfield_lab.core.formats import archives, drawings, literals, matlab, octave, tables
+from hopfield_lab.core.formats.blocks import Block, Budget
+from hopfield_lab.core.patterns import PatternSet
+
+Content = TypeVar("Content", bytes, str)
+
+
+@dataclass(frozen=True)
+class Reader(Generic[Content]):
+    recognises: Callable[[Content], object]
+    read: Callable[[str, Content, Budget], list[Block]]
+
+
+@dataclass(frozen=True)
+class Writer:
+    title: str
+    suffix: str
+    media_type: str
+    write: Callable[[Any], bytes]
+
+
+def _starts(signature: bytes) -> Callable[[bytes], object]:
+    return re.compile(signature, re.DOTALL).match
+
+
+def _in_images(name: str) -> Callable[..., Any]:
+    """Pillow loads only when an image is met."""
+    return lambda *args: resolve_name(f"hopfield_lab.core.formats.images:{name}")(*args)
+
+
+IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi"
+PORTABLE_BITMAP = rb"P[1-6]\s+(#[^\n]*\s+)*+[1-9]\d*\s+[1-9]\d*\s"
+
+BINARY_READERS: dict[str, Reader[bytes]] = {
+    "mat": Reader(matlab.is_mat, matlab.read_mat),
+    "npy": Reader(_starts(rb"\x93NUMPY"), archives.read_npy),
+    "zip": Reader(_starts(rb"PK\x03\x04"), archives.read_zip),
+    "image": Reader(_starts(IMAGE + b"|" + PORTABLE_BITMAP), _in_images("read_image")),
+    "mat4": Reader(matlab.is_mat4, matlab.read_mat4),
+}
+TEXT_READERS: dict[str, Reader[str]] = {
+    "octave": Reader(octave.is_octave, octave.read_octave),
+    "drawing": Reader(drawings.is_drawing, drawings.read_drawings),
+    "literal": Reader(literals.is_literal, literals.read_literals),
+    "table": Reader(lambda text: True, tables.read_table),
+}
+"""The first that recognises a file reads it."""
+
+REFUSED = {
+    rb"MATLAB 7\.3|\x89HDF|Octave-1-|\x1f\x8b": N_(
+        "{file} is HDF5, gzip or Octave's binary format. Save it with save('-v7', 'name.mat')."
+    ),
+    rb"....ftyp(hei|mif1)": N_("{file} is a HEIC photograph. Share or export it as JPEG."),
+    rb"\x80[\x02-\x05]": N_(
+        "{file} holds pickled objects, which could run code. Save an array of numbers."
+    ),
+    rb"\xd0\xcf\x11\xe0|%PDF|{\\rtf": N_(
+        "{file} is a document. Paste its patterns, or save them as CSV or .xlsx."
+    ),
+}
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1250", "cp1252"]
+
+MAT_TYPE = "application/x-matlab-data"
+PATTERN_FORMATS = {
+    "text": Writer(N_("Text"), ".txt", "text/plain", drawings.write_drawings),
+    "csv": Writer(N_("CSV table"), ".csv", "text/csv", tables.write_table),
+    "mat": Writer(N_("MATLAB file"), ".mat", MAT_TYPE, matlab.write_mat),
+    "png": Writer(N_("PNG image"), ".png", "image/png", _in_images("write_png")),
+}
+
+
+def read_blocks(file: str, content: bytes | str, budget: Budget) -> list[Block]:
+    if isinstance(content, bytes):
+        for signature, advice in REFUSED.items():
+            if _starts(signature)(content):
+                raise InputError(advice, file=file)
+        for binary in BINARY_READERS.values():
+            if binary.recognises(content):
+                return binary.read(file, content, budget)
+        content = _decode(file, content)
+    text = (
+        content.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    )
+    budget.spend(lines=text.count("\n"))
+    reader = next(reader for reader in TEXT_READERS.values() if reader.recognises(text))
+    return reader.read(file, text, budget)
+
+
+def _decode(file: str, data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Rows of punctuation look like noise to its measure of mess, so that measure is lifted.
+    match = from_bytes(data, threshold=100, cp_isolation=ENCODINGS).best()
+    if match is None or "\0" in str(match):
+        raise InputError(
+            "{file} is not text, an image, or a MATLAB, NumPy or Excel file.", file=file
+        )
+    return str(match)
+
+
+def write_patterns(patterns: PatternSet, format: str) -> bytes:
+    """A file in one of PATTERN_FORMATS, which reads back as the same set."""
+    return PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)].write(patterns)
+
+
+def format_of(file: str) -> str:
+    """The format in PATTERN_FORMATS that a file's name asks for."""
+    by_suffix = {writer.suffix: name for name, writer in PATTERN_FORMATS.items()}
+    return by_suffix[check_choice("suffix", PurePath(file).suffix.lower(), by_suffix)]

@@ -1,0 +1,208 @@
+"""Rows of numbers, with whatever titles, headers and names people and programs put around them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.blocks import (
+    MAX_CELLS,
+    Block,
+    Budget,
+    Numerals,
+    check_even,
+    decoding,
+    not_a_number,
+    title_of,
+)
+from hopfield_lab.core.patterns import MAX_SIDE, Floats, PatternSet
+from hopfield_lab.core.spreadsheet import from_text, spreadsheet
+
+SEPARATORS = "\t;,|"
+PACKED = re.compile(r"[01]{2,}")
+CELL_HEADER = re.compile(r"r(\d{1,2})c(\d{1,2})", re.IGNORECASE | re.ASCII)
+NAME_HEADERS = {"name", "label", "nume"}
+INDEX_HEADERS = {"", "unnamed: 0", "id", "index", "class", "pattern", *NAME_HEADERS}
+EDGE = 3
+"""How many cells at each end of a row may be something other than the pattern."""
+
+
+@dataclass
+class _Table:
+    name: str = ""
+    header: list[str] = field(default_factory=list)
+    rows: list[Floats] = field(default_factory=list)
+    texts: list[dict[int, str]] = field(default_factory=list)
+    """For each row, the text at its ends and of its first cells that are no number."""
+    lines: list[int] = field(default_factory=list)
+
+
+def read_table(file: str, text: str, budget: Budget) -> list[Block]:
+    if wrapped := re.search(r"Columns \d+ (through|and) \d+", text):
+        raise InputError(
+            "{file}, line {line}: MATLAB has wrapped these rows. Paste mat2str(x) instead.",
+            file=file,
+            line=text.count("\n", 0, wrapped.start()) + 1,
+        )
+    with decoding(file):
+        return read_rows(file, _split(text.split("\n")), budget)
+
+
+def _split(lines: list[str]) -> Iterator[list[str]]:
+    """Cut every line as the line with the most ones and zeros is cut."""
+    sample = max(lines[:2000], key=_likeness_to_data).strip(SEPARATORS + ' "')
+    separator = next((each for each in SEPARATORS if each in sample[-200:]), None)
+    is_packed = PACKED.fullmatch(sample.rsplit(separator, 1)[-1].strip() if sample else "")
+    for line in lines:
+        if line.startswith(("# ", "% ", "//")):
+            cells = [line]
+        elif '"' in line and len(line) < MAX_CELLS:
+            cells = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
+        else:
+            cells = line.rstrip("; ").split(separator, MAX_CELLS)
+        if is_packed and cells and len(cells[-1].strip()) > 1 and cells[-1].strip().isdigit():
+            cells[-1:] = cells[-1].strip()[: MAX_CELLS + 1]
+        yield cells
+
+
+def _likeness_to_data(line: str) -> tuple[bool, bool, int]:
+    words = line[-200:].lower()
+    truths = words.count("true") + words.count("fals")
+    digits = words.count("0") + words.count("1")
+    letters = sum(map(str.isalpha, words))
+    return digits + truths > 1, digits + 6 * truths > letters, digits + truths
+
+
+def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Block]:
+    """The tables in rows of cells. Blank rows and titles divide them."""
+    numerals = Numerals()
+    tables = [_Table()]
+    for line, cells in enumerate(rows, 1):
+        budget.spend(cells=len(cells) * (3 if len(cells) > MAX_CELLS else 1))
+        while cells and not cells[-1].strip():
+            cells.pop()
+        table, values = tables[-1], numerals.row(cells)
+        if cells and _is_data(cells, values, table):
+            if len(table.rows) == 1 and len(table.rows[0]) == 1 and len(cells) > 2:
+                tables[-1] = table = _Table(table.texts[0][0].strip())  # a digit as a title
+            ends = [*range(min(EDGE, len(cells))), len(cells) - 1]
+            words = np.isnan(values).nonzero()[0][: 20 * EDGE].tolist()
+            table.rows.append(values)
+            table.texts.append({at: cells[at] for at in ends + words})
+            table.lines.append(line)
+            continue
+        if table.rows and not (cells and cells[0].startswith(("# ", "% ", "//"))):
+            budget.spend(blocks=len(table.rows) > 1)
+            tables.append(table := _Table())
+        if cells and not table.rows:
+            table.header = [cell.strip() for cell in cells]
+            table.name = title_of(" ".join(table.header[:8])) if len(cells) < 8 else table.name
+    tables = _rejoined([table for table in tables if table.rows])
+    return [block for table in tables if (block := _block(file, table)).values.size]
+
+
+def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
+    is_cell = (np.abs(values) == 1) | (values == 0)
+    count = np.count_nonzero(is_cell)
+    if count == len(cells):
+        return True
+    filled = sum(map(bool, cells))
+    numbers = values[~np.isnan(values)]
+    if table.rows and len(cells) == len(table.rows[-1]):
+        return 2 * len(numbers) >= filled
+    if not table.rows and cells[0] in INDEX_HEADERS and cells[1:] == ["0", "1"]:
+        return False
+    if _counts_up(numbers):
+        return False
+    is_named_cell = filled == 2 and len(table.header) == 2 and bool(is_cell[-1])
+    has_repeats = len(numbers) > 2 and len(np.unique(numbers)) < len(numbers)
+    return bool(2 * count > filled or is_named_cell or (has_repeats and len(numbers) == filled))
+
+
+def _counts_up(numbers: Floats) -> bool:
+    """As the row and column numbers that pandas adds do."""
+    return len(numbers) > 2 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _rejoined(tables: list[_Table]) -> list[_Table]:
+    """Blank lines divide pictures, but mean nothing among rows that are whole patterns."""
+    if len(tables) < 2 or any(table.header for table in tables[1:]):
+        return tables
+    first, heights = tables[0], {len(table.rows) for table in tables}
+    width = len(first.rows[0])
+    is_uneven_and_wide = len(heights) > 1 and width > 2 * max(heights)
+    has_names = np.isnan(first.rows[0][0]) and first.texts[0][0].strip()
+    has_header = len(first.header) == width
+    if not (heights == {1} or width > MAX_SIDE or is_uneven_and_wide or has_names or has_header):
+        return tables
+    for table in tables[1:]:
+        first.rows += table.rows
+        first.texts += table.texts
+        first.lines += table.lines
+    return [first]
+
+
+def _block(file: str, table: _Table) -> Block:
+    check_even(file, [len(row) for row in table.rows], table.lines)
+    values = np.stack(table.rows)
+    start, end = 0, values.shape[1]
+    # A printed data frame has no header above its index.
+    header = [""] * (end - len(table.header)) + table.header
+    if len(table.header) not in (end, end - 1) or len(table.header) < 2:
+        header = []
+
+    def column(at: int) -> list[str]:
+        return [from_text(texts.get(at, "?").strip()) for texts in table.texts]
+
+    while start < end and not any(column(start)):
+        start += 1
+    names: list[str] = []
+    for _ in range(EDGE - 1):
+        heading = header[start].lower() if len(table.header) == end > start else None
+        if start < end - 1 and (heading in INDEX_HEADERS or _is_labels(values[:, start])):
+            is_index = heading not in NAME_HEADERS and np.array_equal(
+                values[:, start], np.arange(len(values))
+            )
+            names = names if is_index else column(start)
+            start += 1
+    if end - start > 2 and not names and len(values) > 1 and np.isnan(values[:, -1]).all():
+        names, end = column(end - 1), end - 1
+    values = values[:, start:end]
+    if (is_word := np.isnan(values)).any():
+        row, at = divmod(int(is_word.argmax()), end - start)
+        raise not_a_number(file, table.lines[row], table.texts[row].get(start + at, ""))
+    header = header[start:end]
+    name = "" if header else table.name
+    block = Block(file, name, values, table.lines, row_names=names, column_names=header)
+    return _placed_by_header(block)
+
+
+def _is_labels(column: Floats) -> bool:
+    """One odd value in a column is a mistake; several make it a column of names."""
+    odd = np.count_nonzero((np.abs(column) != 1) & (column != 0))
+    is_varied = len(np.unique(column)) > 2 or np.isnan(column).all()
+    return bool(np.isnan(column).all() or (odd > 1 and is_varied) or _counts_up(column))
+
+
+def _placed_by_header(block: Block) -> Block:
+    """Headers such as r2c5 say where each cell goes, which settles shape and order."""
+    matches = [CELL_HEADER.fullmatch(name) for name in block.column_names]
+    places = [(int(match[1]), int(match[2])) for match in matches if match]
+    if not places or len(places) != len(matches):
+        return block
+    rows, cols = (len(set(each)) for each in zip(*places, strict=True))
+    if not rows * cols == len(set(places)) == len(places):
+        return block
+    in_order = sorted(range(len(places)), key=places.__getitem__)
+    return replace(block, values=block.values[:, in_order].reshape(-1, rows, cols), layout="first")
+
+
+def write_table(patterns: PatternSet) -> bytes:
+    """One pattern a line, under a header that names each cell's row and column."""
+    header = ["name", *(f"r{row + 1}c{col + 1}" for row, col in np.ndindex(patterns.shape))]
+    flat = patterns.cells.reshape(len(patterns), -1)
+    lines = ([name, *cells.tolist()] for name, cells in zip(patterns.names, flat, strict=True))
+    return spreadsheet([header, *lines])
