@@ -1,7 +1,8 @@
 from flask import Flask
 
 from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.pattern_store import SetFinder
 
 
 def register(app: Flask, hub: Hub) -> None:
-    pass
+    hub.models.find_stored = SetFinder(hub.db)
