@@ -1,44 +1,230 @@
-"""The database: SQLite in the data folder, migrated at start."""
+"""The database: SQLite in the data folder, migrated at start, and used off the event loop."""
 
-from collections.abc import Callable
+import errno
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config as AlembicConfig
-from sqlalchemy import URL, create_engine
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import server
 from hopfield_lab.webapp.config import Config
 
 T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+FILE_NAME = "lab.sqlite"
+READERS = 4
+LARGEST_BATCH = 100
+LOCK_WAIT_SECONDS = 10
+# FULL makes a commit outlast a power cut, and secure_delete overwrites what a teacher deletes.
+PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+NO_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
+DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = logging.getLogger(__name__)
 
 
 class Base(DeclarativeBase):
     """Each feature declares its tables on this, in its tables.py."""
 
 
+@dataclass
+class _Write:
+    work: Callable[[Session], Any]
+    done: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+
 class Database:
+    """`work` runs in another thread, so it must use nothing but its session and plain values."""
+
     def __init__(self, config: Config) -> None:
-        config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.engine = create_engine(URL.create("sqlite", database=str(config.data / "lab.sqlite")))
-        settings = AlembicConfig()
-        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with self.engine.begin() as connection:
-            settings.attributes["connection"] = connection
-            command.upgrade(settings, "head")
+        self.path = config.data / FILE_NAME
+        self.engine = _sqlite(self.path, "foreign_keys=ON")
+        self._waiting: list[_Write] = []
+        self._writer = server.turnstile()
+        self._readers = server.turnstile(READERS)
+        self._is_open = False
+        try:
+            self._open()
+        except InputError as error:
+            if error.code != "storage":
+                raise
+            # The lab needs no database. Each later use tries again.
+            log.warning("%s", error)
 
     def read(self, work: Callable[[Session], T]) -> T:
-        """Run `work` off the loop."""
-        return server.off_loop(lambda: self._transact(work))
+        """Run `work` off the loop. Writers do not hold it up."""
+
+        def run() -> T:
+            with self._explained(), Session(self.engine) as session:
+                return work(session)
+
+        self._open_late()
+        with self._readers:
+            return server.off_loop(run)
 
     def write(self, work: Callable[[Session], T]) -> T:
-        """Run `work` off the loop, in a transaction that is on disk when this returns."""
-        return server.off_loop(lambda: self._transact(work))
+        """Run `work` off the loop: all of it is on disk when this returns, or none if it raises.
 
-    def _transact(self, work: Callable[[Session], T]) -> T:
-        with Session(self.engine, expire_on_commit=False) as session, session.begin():
-            return work(session)
+        Writes take turns. Those that arrive during one commit share the next.
+        """
+        self._open_late()
+        write = _Write(work)
+        self._waiting.append(write)
+        with self._writer:
+            while not write.done:
+                batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+                server.off_loop(self._commit, batch)
+        if write.error:
+            raise write.error
+        result: T = write.result
+        return result
+
+    def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds copies of deleted rows."""
+
+        def run() -> None:
+            with self._explained(), closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+        with self._writer:
+            server.off_loop(run)
+
+    def _commit(self, batch: list[_Write]) -> None:
+        try:
+            with self._explained(), _writing(self.engine) as connection:
+                for write in batch:
+                    _attempt(connection, write)
+        except Exception as error:
+            for write in batch:
+                write.error = error
+        for write in batch:
+            write.done = True
+
+    def _open_late(self) -> None:
+        if not self._is_open:
+            with self._writer:
+                server.off_loop(self._open)
+
+    def _open(self) -> None:
+        with self._explained():
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not (self.path.exists() and _is_current(self.path)):
+                migrate(self.path)
+        self._is_open = True
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Turn the storage's failures into messages. A mistake in a query stays as it is."""
+        full = InputError(
+            "The server’s disk is full, so nothing can be saved for now. The lab still works.",
+            code="storage",
+        )
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise full from error
+        except (exc.DatabaseError, sqlite3.DatabaseError) as error:
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+            if code in NO_ROOM:
+                raise full from error
+            if code in NO_ACCESS:
+                raise InputError(
+                    "The server cannot use its database for now ({cause}). The lab still works.",
+                    code="storage",
+                    cause=str(cause),
+                ) from error
+            if code in DAMAGED:
+                raise InputError(
+                    "{file} is damaged. Restore a backup, or choose another folder with --data.",
+                    code="server",
+                    file=FILE_NAME,
+                ) from error
+            raise
+
+
+def migrate(path: Path, revision: str = "head") -> None:
+    """Bring a database to a revision in one transaction, so that a crash changes nothing."""
+    settings = AlembicConfig()
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    # Alembic alters a table by dropping it, which would cascade if foreign keys were on.
+    with _writing(_sqlite(path, "foreign_keys=OFF", poolclass=NullPool)) as connection:
+        settings.attributes["connection"] = connection
+        command.upgrade(settings, revision)
+
+
+def _is_current(path: Path) -> bool:
+    """Whether it needs no migration. It is opened read-only, as it may be a newer release's."""
+    address = path.resolve().as_uri() + "?mode=ro"
+    engine = create_engine(
+        "sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool
+    )
+    with engine.connect() as connection:
+        stored = MigrationContext.configure(connection).get_current_revision()
+    known = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+    if stored is not None and stored not in known:
+        raise InputError(
+            "{file} was written by a newer Hopfield Lab, and has been left as it is. "
+            "Update Hopfield Lab, or choose another folder with --data.",
+            file=path,
+        )
+    return stored == known[0]
+
+
+def _sqlite(path: Path, pragma: str, **options: Any) -> Engine:
+    # The driver's own transactions would leave out CREATE TABLE and SAVEPOINT.
+    driver = {"isolation_level": None, "timeout": LOCK_WAIT_SECONDS}
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, connect_args=driver, hide_parameters=True, **options)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for each in (*PRAGMAS, pragma):
+            connection.execute(f"PRAGMA {each}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A writer takes the lock first: one that had read already could not wait for it.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+@contextmanager
+def _writing(engine: Engine) -> Iterator[Connection]:
+    with engine.connect() as connection, connection.execution_options(writes=True).begin():
+        yield connection
+
+
+def _attempt(connection: Connection, write: _Write) -> None:
+    """Run one write in a savepoint, so that its failure spares the rest of the batch."""
+    session = Session(connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
+    try:
+        write.result = write.work(session)
+        session.commit()
+    except exc.OperationalError:
+        raise  # the storage itself failed, and may have ended the whole transaction
+    except Exception as error:
+        write.error = error
+    finally:
+        # After a full disk the savepoint is gone, and failing to undo it would hide the cause.
+        with suppress(exc.OperationalError):
+            session.close()

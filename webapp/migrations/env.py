@@ -1,7 +1,6 @@
-"""Alembic runs this with the connection that db.py hands it."""
+"""Alembic runs this with the connection that db.py hands it, already in a transaction."""
 
 from alembic import context
 
 context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
-with context.begin_transaction():
-    context.run_migrations()
+context.run_migrations()

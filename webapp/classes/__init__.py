@@ -1,0 +1,1 @@
+"""What every feature knows of a class: its tables, who is who, and its rooms."""
