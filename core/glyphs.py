@@ -38,7 +38,8 @@ def glyph(character: str, shape: tuple[int, int]) -> Cells:
     font = _font()
     parts = unicodedata.normalize("NFD", character)
     letter, accent = parts[:1], parts[1:]
-    if letter not in font or (accent and not (accent in font and unicodedata.combining(accent))):
+    has_letter = letter in font and not unicodedata.combining(letter)
+    if not has_letter or (accent and not (accent in font and unicodedata.combining(accent))):
         raise InputError(
             "The lab's font has no {character}. Draw it on the grid, or import a picture of it.",
             character=shown(character),
@@ -70,8 +71,8 @@ def _writing_area(canvas: Canvas) -> Canvas:
 def _draw_accent(area: Canvas, strokes: list[Stroke], above: bool, pen: int) -> Canvas:
     """Draw the accent, and return the part of the area that is left for the letter."""
     rows, cols = area.shape
-    height = max(2 if rows >= 7 else 1, rows // 5)
-    taken = height + (max(1, pen // 3) if rows >= 8 else 0)
+    height = max(2 if rows >= (7 if above else 9) else 1, rows // 5)
+    taken = height + (max(1, pen // 3) if rows - height >= 6 else 0)
     band = area[:height] if above else area[-height:]
     _draw(band[:, cols // 5 : cols - cols // 5], strokes, 0, ACCENT_HEIGHT, max(1, pen * 2 // 3))
     return area[taken:] if above else area[:-taken]
@@ -81,7 +82,7 @@ def _draw(area: Canvas, strokes: list[Stroke], top: int, bottom: int, pen: int) 
     """Ink the cells within half a pen of a stroke, with the font's `top` on the first row."""
     rows, cols = area.shape
     half_width = (cols - pen) // 2
-    cells = np.stack(np.meshgrid(np.arange(cols), np.arange(rows)), axis=-1) - (pen - 1) / 2
+    cells = np.dstack(np.meshgrid(range(cols), range(rows))).astype(float) - (pen - 1) / 2
     for stroke in strokes:
         # Points snap to whole cells, from the middle outwards, so stems are even and symmetric.
         points = np.array(

@@ -111,7 +111,7 @@ class Numerals(dict[str, float]):
     """The number that a cell's text spells, or NaN. Files repeat a few spellings, so keep them."""
 
     def __missing__(self, cell: str) -> float:
-        text = cell.strip().lower().replace(",", ".").replace("−", "-").replace("–", "-")
+        text = cell.strip().strip('"').lower().replace(",", ".").replace("−", "-").replace("–", "-")
         try:
             number = float(TRUTH.get(text, text))
         except ValueError:

@@ -90,7 +90,7 @@ def group_blocks(blocks: list[Block], variable: str | None) -> list[Group]:
             most=MAX_GROUPS,
         )
     several_files = len({block.file for block in blocks}) > 1
-    return [Group(same, several_files) for same in ranked]
+    return [Group(same, several_files) for same in good.values()]
 
 
 def _without_spare_axes(block: Block) -> Block:
@@ -103,7 +103,7 @@ def _without_spare_axes(block: Block) -> Block:
 
 def _is_spoilt_pattern(block: Block) -> bool:
     values = block.values
-    return values.size > 8 and np.count_nonzero(np.abs(values) == 1) > 0.9 * values.size
+    return values.size > 8 and bool(np.mean(np.abs(values) == 1) > 0.9)
 
 
 def _check_belongs_apart(block: Block, usual: Block) -> None:

@@ -59,7 +59,9 @@ def _grey(image: Image.Image) -> Image.Image:
         return image.convert("L")
     grey, alpha = image.convert("RGBA").convert("LA").split()
     on_paper = Image.composite(grey, Image.new("L", image.size, 255), alpha)
-    is_white_on_nothing = np.asarray(on_paper).min() > 255 * (1 - EVEN) and not np.all(alpha)
+    is_white_on_nothing = (
+        np.asarray(on_paper).min() > 255 * (1 - EVEN) and not np.asarray(alpha).all()
+    )
     return ImageOps.invert(alpha) if is_white_on_nothing else on_paper
 
 
@@ -77,7 +79,7 @@ def fit_image(grey: Numbers, shape: tuple[int, int], fit: str) -> Floats:
         corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
         paper.paste(image.resize(inner, Image.Resampling.BOX), corner)
         image = paper
-    brightness = np.asarray(image.resize(size, Image.Resampling.BOX)) / 255
+    brightness: Floats = np.asarray(image.resize(size, Image.Resampling.BOX)) / 255
     # A pen's line covers little of a cell, so it has to count for more.
     return np.clip(1 - 4 * (1 - brightness), 0, 1) if fit == "drawing" else brightness
 

@@ -43,7 +43,7 @@ class Arrangement:
 
     @property
     def count(self) -> int:
-        return self.view.shape[0] * self.view.shape[1]
+        return math.prod(self.view.shape[:2])
 
     @property
     def cells(self) -> Cells:

@@ -20,7 +20,8 @@ MAX_DEPTH = 8
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 START = re.compile(
     r"(\[|[=:]\s{0,9}[({])[\s({.]{0,200}+([-+−]?\d[\d.e+-]{0,30}+|true|false|np\.\w{1,9}\(\S{1,9}\))"
-    r"[\s,;]{1,200}+([-+−]?\d|true|false|np\.)",
+    r"[\s,;]{1,200}+([-+−]?\d|true|false|np\.)"
+    r'|\[\s{0,200}+"-?[01]",|\[\[-?[01]\],',
     re.IGNORECASE,
 )
 STRING_OR_COMMENT = re.compile(r"""("[^"\n]{0,80}"|'[^'\n]')|[%#].*|//.*""")
@@ -55,12 +56,14 @@ def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
     text = STRING_OR_COMMENT.sub(r"\1", text)
     text = CONTINUATION.sub(JOINED_LINE, NUMPY_SCALAR.sub(r"\1", text))
     parser = _Parser(file, text, budget)
-    blocks, previous_end = [], 0
+    blocks, previous_end, subscript_end = [], 0, -1
     for node in parser.outermost_lists():
         before = text[max(previous_end, node.start - 100) : node.start]
+        if before[-1:].isalnum() or before.endswith(")") or node.start == subscript_end:
+            subscript_end = node.end
+            continue
         previous_end = node.end
-        is_subscript = re.search(r"[\w)]\Z", before) or (not before and node.start)
-        if is_subscript or not parser.is_numeric(node):
+        if not parser.is_numeric(node):
             continue
         budget.spend(blocks=1)
         named = NAME.search(before)
@@ -120,7 +123,7 @@ class _Parser:
         if node.children:
             return any(map(self.is_numeric, node.children))
         values = self.numerals.row(re.findall(r"[^\s,;]+", node.between[0][:2000])[:40])
-        return 2 * np.count_nonzero(np.isnan(values)) < len(values)
+        return bool(2 * np.isnan(values).sum() < len(values))
 
     def array(
         self, node: _List, is_outermost: bool = False, is_named: bool = False

@@ -12,7 +12,7 @@ from hopfield_lab.core.formats.blocks import (
 
 VARIABLE = re.compile(r"^# name: (.*)\n# type: (.*)\n", re.MULTILINE)
 MATRIX = re.compile(r"(global )?(bool |float |u?int\d+ )?matrix")
-SIZE = re.compile(r"# rows: (\d+)\n# columns: (\d+)\n|# ndims: \d+\n([ \d]+)\n")
+SIZE = re.compile(r"# rows: (\d+)\s+# columns: (\d+)\s|# ndims: \d+[ \t]*\n([ \t\d]+)\n")
 
 
 def is_octave(text: str) -> bool:

@@ -49,6 +49,7 @@ BINARY_READERS: dict[str, Reader[bytes]] = {
     "mat4": Reader(matlab.is_mat4, matlab.read_mat4),
 }
 TEXT_READERS: dict[str, Reader[str]] = {
+    "exported": Reader(tables.is_exported_table, tables.read_exported_table),
     "octave": Reader(octave.is_octave, octave.read_octave),
     "drawing": Reader(drawings.is_drawing, drawings.read_drawings),
     "literal": Reader(literals.is_literal, literals.read_literals),
@@ -69,7 +70,7 @@ REFUSED = {
     ),
 }
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1250", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1250"]
 
 MAT_TYPE = "application/x-matlab-data"
 PATTERN_FORMATS = {
@@ -101,7 +102,7 @@ def _decode(file: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Rows of punctuation look like noise to its measure of mess, so that measure is lifted.
-    match = from_bytes(data, threshold=100, cp_isolation=ENCODINGS).best()
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS).best()
     if match is None or "\0" in str(match):
         raise InputError(
             "{file} is not text, an image, or a MATLAB, NumPy or Excel file.", file=file

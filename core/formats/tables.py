@@ -26,6 +26,8 @@ PACKED = re.compile(r"[01]{2,}")
 CELL_HEADER = re.compile(r"r(\d{1,2})c(\d{1,2})", re.IGNORECASE | re.ASCII)
 NAME_HEADERS = {"name", "label", "nume"}
 INDEX_HEADERS = {"", "unnamed: 0", "id", "index", "class", "pattern", *NAME_HEADERS}
+OWN_HEADER = re.compile(r'^"?name"?([,;\t])"?r1c1\b', re.MULTILINE)
+SAMPLE = 10_000
 EDGE = 3
 """How many cells at each end of a row may be something other than the pattern."""
 
@@ -41,7 +43,9 @@ class _Table:
 
 
 def read_table(file: str, text: str, budget: Budget) -> list[Block]:
-    if wrapped := re.search(r"Columns \d+ (through|and) \d+", text):
+    if wrapped := re.search(
+        r"^ {0,9}Columns \d+ (through|and) \d+:?$", text[:SAMPLE], re.MULTILINE
+    ):
         raise InputError(
             "{file}, line {line}: MATLAB has wrapped these rows. Paste mat2str(x) instead.",
             file=file,
@@ -49,6 +53,19 @@ def read_table(file: str, text: str, budget: Budget) -> list[Block]:
         )
     with decoding(file):
         return read_rows(file, _split(text.split("\n")), budget)
+
+
+def is_exported_table(text: str) -> bool:
+    return OWN_HEADER.search(text[:SAMPLE]) is not None
+
+
+def read_exported_table(file: str, text: str, budget: Budget) -> list[Block]:
+    """The form that `write_table` gives, in which a name may look like anything."""
+    header = OWN_HEADER.search(text)
+    assert header
+    Budget().spend(cells=2 * text.count(header[1]))
+    with decoding(file):
+        return read_rows(file, csv.reader(text.splitlines(True), delimiter=header[1]), budget)
 
 
 def _split(lines: list[str]) -> Iterator[list[str]]:
@@ -94,7 +111,7 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
             table.texts.append({at: cells[at] for at in ends + words})
             table.lines.append(line)
             continue
-        if table.rows and not (cells and cells[0].startswith(("# ", "% ", "//"))):
+        if table.rows:
             budget.spend(blocks=len(table.rows) > 1)
             tables.append(table := _Table())
         if cells and not table.rows:
@@ -107,19 +124,18 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
 def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
     is_cell = (np.abs(values) == 1) | (values == 0)
     count = np.count_nonzero(is_cell)
-    if count == len(cells):
+    if count == len(cells) or (table.header[:1] == ["name"] and is_cell[-1]):
         return True
     filled = sum(map(bool, cells))
     numbers = values[~np.isnan(values)]
     if table.rows and len(cells) == len(table.rows[-1]):
         return 2 * len(numbers) >= filled
-    if not table.rows and cells[0] in INDEX_HEADERS and cells[1:] == ["0", "1"]:
+    if not table.rows and cells[0] in INDEX_HEADERS and cells[1:] in (["0"], ["0", "1"]):
         return False
     if _counts_up(numbers):
         return False
-    is_named_cell = filled == 2 and len(table.header) == 2 and bool(is_cell[-1])
     has_repeats = len(numbers) > 2 and len(np.unique(numbers)) < len(numbers)
-    return bool(2 * count > filled or is_named_cell or (has_repeats and len(numbers) == filled))
+    return bool(2 * count > filled or (has_repeats and len(numbers) == filled))
 
 
 def _counts_up(numbers: Floats) -> bool:
@@ -129,13 +145,16 @@ def _counts_up(numbers: Floats) -> bool:
 
 def _rejoined(tables: list[_Table]) -> list[_Table]:
     """Blank lines divide pictures, but mean nothing among rows that are whole patterns."""
-    if len(tables) < 2 or any(table.header for table in tables[1:]):
+    if len(tables) < 2:
         return tables
     first, heights = tables[0], {len(table.rows) for table in tables}
     width = len(first.rows[0])
     is_uneven_and_wide = len(heights) > 1 and width > 2 * max(heights)
     has_names = np.isnan(first.rows[0][0]) and first.texts[0][0].strip()
     has_header = len(first.header) == width
+    is_titled = any(table.header for table in tables[1:])
+    if is_titled and (heights == {1} or not (width > MAX_SIDE or is_uneven_and_wide)):
+        return tables
     if not (heights == {1} or width > MAX_SIDE or is_uneven_and_wide or has_names or has_header):
         return tables
     for table in tables[1:]:
@@ -160,16 +179,18 @@ def _block(file: str, table: _Table) -> Block:
     while start < end and not any(column(start)):
         start += 1
     names: list[str] = []
-    for _ in range(EDGE - 1):
+    for turn in range(EDGE - 1):
         heading = header[start].lower() if len(table.header) == end > start else None
+        heading = None if turn and not heading else heading
         if start < end - 1 and (heading in INDEX_HEADERS or _is_labels(values[:, start])):
             is_index = heading not in NAME_HEADERS and np.array_equal(
                 values[:, start], np.arange(len(values))
             )
             names = names if is_index else column(start)
             start += 1
-    if end - start > 2 and not names and len(values) > 1 and np.isnan(values[:, -1]).all():
-        names, end = column(end - 1), end - 1
+    has_company = bool(header) or len(values) > 1
+    if end - start > 2 and has_company and np.isnan(values[:, -1]).all():
+        names, end = names or column(end - 1), end - 1
     values = values[:, start:end]
     if (is_word := np.isnan(values)).any():
         row, at = divmod(int(is_word.argmax()), end - start)

@@ -1,0 +1,90 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from PIL import Image
+from scipy.io import loadmat
+
+from hopfield_lab.core import InputError, PatternSet, preset, train
+from hopfield_lab.core.dynamics import Flips
+from hopfield_lab.core.formats import (
+    PATTERN_FORMATS,
+    animation,
+    readings,
+    write_flips,
+    write_gif,
+    write_patterns,
+    write_weights,
+)
+from hopfield_lab.core.spreadsheet import as_text, from_text, spreadsheet
+
+AWKWARD = ["0", "1", "-1", ".", "#", "=1+1", "'a", "[1, 0]", "a,b", '"', "# x", "ș", "😀", "name"]
+AWKWARD += ["nan", "a;b|c", "// x", "r1c1", "a  b", "Columns 1 and 2", "x = [1 1]", "]", "%"]
+NAMES = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=40).filter(
+    lambda name: name.isprintable() and name == name.strip()
+)
+SIDES = st.sampled_from([1, 2, 3, 7, 64])
+
+
+def rows_of(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+@pytest.mark.parametrize("kind", PATTERN_FORMATS)
+@given(names=st.lists(NAMES, min_size=1, max_size=5, unique=True), rows=SIDES, cols=SIDES)
+@example(names=AWKWARD, rows=1, cols=1)
+@example(names=AWKWARD[::-1], rows=2, cols=3)
+def test_exported_patterns_import_back_identically(kind, names, rows, cols):
+    patterns = PatternSet(preset(f"random-{rows}x{cols}-{len(names)}-{len(names[0])}").cells, names)
+    best = readings([("file", write_patterns(patterns, kind))])[0]
+    assert best.certain
+    assert best.patterns.names == names
+    assert np.array_equal(best.patterns.cells, patterns.cells)
+
+
+def test_weights_are_exact_in_both_formats():
+    network = train(preset("lab").cells, rule="projection")
+    text = io.BytesIO(write_weights(network, "csv"))
+    assert np.array_equal(np.loadtxt(text, delimiter=","), network.weights)
+    assert np.array_equal(loadmat(io.BytesIO(write_weights(network, "mat")))["W"], network.weights)
+    with pytest.raises(InputError, match="no weight matrix"):
+        write_weights(train(preset("lab").cells, rule="dense"), "csv")
+
+
+def test_flips_give_each_cell_and_its_new_value():
+    cue = np.array([[1, -1, 1], [1, 1, -1]], dtype=np.int8)
+    content = write_flips(cue, Flips([5, 5], [-1.5, -0.5], [3, 3]), by_hand=[False, True])
+    assert rows_of(content)[1:] == [
+        ["1", "3", "6", "2", "3", "1", "-1.5", "update"],
+        ["2", "3", "6", "2", "3", "-1", "-0.5", "edit"],
+    ]
+
+
+@pytest.mark.parametrize("changes", [[], [3], [[1, 2], [1, 2], 7], [*range(120)] * 9])
+def test_a_gif_goes_from_the_cue_to_the_end_in_bounded_frames(changes):
+    cue = preset("lab").cells[0]
+    end = cue.flatten()
+    for change in changes:
+        end[change] *= -1
+    gif = Image.open(io.BytesIO(write_gif(cue, changes)))
+    assert gif.n_frames <= animation.MAX_FRAMES
+    zoom = animation.SIDE // 12
+    centres = slice(animation.MARGIN + zoom // 2, None, zoom)
+    for frame, cells in (0, cue), (gif.n_frames - 1, end.reshape(12, 10)):
+        gif.seek(frame)
+        is_dark = np.asarray(gif.convert("L"))[centres, centres][:12, :10] < 128
+        assert np.array_equal(is_dark, cells > 0)
+
+
+def test_spreadsheets_keep_text_as_text_and_numbers_as_numbers():
+    content = spreadsheet([["=1+1", " @x", "-2", "ș, ț", -2, 0.5, None]])
+    assert content.startswith(b"\xef\xbb\xbf")
+    assert rows_of(content) == [["'=1+1", "' @x", "'-2", "ș, ț", "-2", "0.5", ""]]
+
+
+@given(st.text("'=+ a\t", max_size=4))
+def test_guarding_text_can_be_undone(text):
+    assert from_text(as_text(text)) == text

@@ -1,0 +1,71 @@
+import shlex
+
+import click
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from hopfield_lab.core import preset
+from hopfield_lab.core.formats import read_patterns
+from hopfield_lab.webapp.cli import main
+from hopfield_lab.webapp.pattern_options import pattern_options
+
+DIGITS = preset("lab").cells
+
+
+@pytest.fixture(autouse=True)
+def flat_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savetxt("flat.csv", DIGITS.reshape(8, -1), fmt="%d", delimiter=",")
+
+
+def run(line, command=main):
+    return CliRunner().invoke(command, shlex.split(line))
+
+
+def test_it_shows_a_preset():
+    assert run("patterns tiny").stdout.splitlines()[2:] == ["A       B", "###..   #.#.#"]
+
+
+def test_it_previews_readings_whose_options_then_work():
+    asked = run("patterns flat.csv")
+    assert (asked.exit_code, asked.stdout) == (1, "")
+    assert "Give shape" in asked.stderr
+    offers = [line for line in asked.stderr.splitlines() if line.startswith("--shape")]
+    assert offers[0].startswith("--shape 12x10 --order rows")
+    assert all(run(f"patterns flat.csv {offer}").exit_code == 0 for offer in offers)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "mat", "PNG"])
+def test_it_converts(suffix):
+    assert run(f"patterns flat.csv --shape 12x10 --order rows -o out.{suffix}").exit_code == 0
+    assert np.array_equal(read_patterns(f"out.{suffix}").cells, DIGITS)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("missing.csv", "Cannot read missing.csv"),
+        ("flat.csv --shape big", "such as 12x10"),
+        ("lab -o out.doc", "suffix must be one of"),
+        ("lab -o missing/out.txt", "Could not open"),
+    ],
+)
+def test_mistakes_get_a_message(line, message):
+    result = run(f"patterns {line}")
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+def test_other_commands_take_a_preset_or_a_file():
+    @click.command()
+    @pattern_options
+    def size(patterns):
+        click.echo(patterns.cells.shape)
+
+    assert run("", size).stdout == "(8, 12, 10)\n"
+    assert run("--patterns tiny", size).stdout == "(2, 1, 5)\n"
+    assert (
+        run("--patterns flat.csv --shape 10x12 --file-order rows", size).stdout == "(8, 10, 12)\n"
+    )
+    assert "--file-order" in run("--patterns flat.csv", size).stderr
