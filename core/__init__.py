@@ -3,6 +3,7 @@
 from hopfield_lab.core.batch import recall_many
 from hopfield_lab.core.dynamics import recall
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats import read_patterns
 from hopfield_lab.core.lab import hinit, hrec
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import PatternSet
@@ -18,6 +19,7 @@ __all__ = [
     "judge",
     "perturb",
     "preset",
+    "read_patterns",
     "recall",
     "recall_many",
     "train",

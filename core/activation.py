@@ -5,7 +5,6 @@
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +21,17 @@ MAX_SWEEPS = 10**9
 MAX_TEMPERATURE = 100
 
 
-class Bars(NamedTuple):
+@dataclass
+class Bars:
     """Equation (3) as two bars for each neuron's sum. Between them it keeps its value."""
 
     falls_below: Floats
     rises_above: Floats
+    _lists: tuple[list[float], list[float]] | None = None
+
+    def as_lists(self) -> tuple[list[float], list[float]]:
+        self._lists = self._lists or (self.falls_below.tolist(), self.rises_above.tolist())
+        return self._lists
 
     def would_flip(self, sums: Numbers, states: Cells) -> NDArray[np.bool_]:
         return np.where(states > 0, sums < self.falls_below, sums > self.rises_above)

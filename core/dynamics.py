@@ -89,11 +89,20 @@ class Run:
         while self.stop is None and len(made.neurons) < flips and self.time < end:
             if self.dynamics.order == "synchronous":
                 self._update_together(made)
+            elif end - self.time >= size and self._is_at_rest():
+                self.time += size
             else:
                 self._update_in_turn(made, flips, end - self.time)
             if self.time % size == 0:
                 self._end_sweep()
         return made
+
+    def _is_at_rest(self) -> bool:
+        """Whether the sweep that begins now will change nothing, and so need not be walked."""
+        sweep, place = divmod(self.time, self.network.size)
+        if place or not sweep or self.dynamics.temperature_at(sweep):
+            return False
+        return not np.count_nonzero(self.unstable())
 
     def _update_in_turn(self, made: Flips, most_flips: int, most_updates: int) -> None:
         """Update neurons one at a time, at most to the end of this sweep."""
@@ -102,28 +111,30 @@ class Run:
         if not self._order:
             order = self.dynamics.visiting_order(network.size, self.seed, self.trial, sweep)
             self._order = order.tolist()
-            self._bars = self.dynamics.bars(network, self.seed, self.trial, sweep)
+            self._bars = self.dynamics.bars(network, self.seed, self.trial, sweep).as_lists()
 
-        # Memory views read one number much faster than NumPy does.
-        y, sums, flip = self.state.data, self._field.sums, self._field.flip
-        falls_below, rises_above = self._bars.falls_below.data, self._bars.rises_above.data
-        threshold, scale = network.scaled_threshold.data, network.scale
-        time, energy = self.time, self.energy
+        # Plain lists and local names are several times as quick as NumPy for single numbers.
+        y, sums, flip = self.state.tolist(), self._field.sums, self._field.flip
+        falls_below, rises_above = self._bars
+        neurons, energies, times = made.neurons, made.energies, made.times
+        state, threshold = self.state.data, network.scaled_threshold.data
+        own_votes, step = network.own_votes, 2 / network.scale
+        time, energy, flips_before = self.time, self.energy, len(neurons)
         for j in self._order[place : place + most_updates]:
             time += 1
+            total = sums[j]
             # Equations (2) and (3). Between its bars a neuron keeps its value.
-            if sums[j] < falls_below[j] if y[j] > 0 else sums[j] > rises_above[j]:
-                value = -y[j]
-                net = (flip(j, value) - threshold[j]) / scale
-                y[j] = value
-                energy -= 2 * value * net
-                made.neurons.append(j)
-                made.energies.append(energy)
-                made.times.append(time)
-                self._changed = True
-                if len(made.neurons) == most_flips:
+            if total < falls_below[j] if y[j] > 0 else total > rises_above[j]:
+                state[j] = value = -y[j]
+                flip(j, value)
+                energy -= step * ((total - threshold[j]) * value + own_votes[j])
+                neurons.append(j)
+                energies.append(energy)
+                times.append(time)
+                if len(neurons) == most_flips:
                     break
         self.time, self.energy, self.last_updated = time, energy, j
+        self._changed |= len(neurons) > flips_before
 
     def _update_together(self, made: Flips) -> None:
         """Every neuron decides from the same old state."""

@@ -133,11 +133,9 @@ class OverlapField:
         total = self._votes.dot(self._network.columns[neuron])
         return float(self._network.sum_from(total, self._common, self._values[neuron]))
 
-    def flip(self, neuron: int, value: int) -> float:
-        before = self[neuron]
+    def flip(self, neuron: int, value: int) -> None:
         self._overlaps += 2 * value * self._network.columns[neuron]
         self._votes, self._common = self._network.votes(self._overlaps)
-        return before
 
     def all_sums(self) -> Numbers:
         return self._network.sums_from(self._overlaps, self._state)

@@ -28,8 +28,8 @@ class Field(Protocol):
     def sums(self) -> Any:
         """sums[j] is neuron j's sum, as a plain number."""
 
-    def flip(self, neuron: int, value: int) -> float:
-        """Note that the neuron has taken `value`. Returns its sum, less its own vote."""
+    def flip(self, neuron: int, value: int) -> None:
+        """Note that the neuron has just taken `value`."""
 
     def all_sums(self) -> Numbers: ...
 
@@ -48,6 +48,8 @@ class Network(ABC):
         self.size: int = self.patterns.shape[1]
         self.scale = scale
         self.tolerance = tolerance
+        self.own_votes = [0.0] * self.size
+        """What each neuron adds to its own sum, if it feeds itself."""
         self._set_threshold(0.0)
 
     def with_threshold(self, threshold: ArrayLike) -> Self:
@@ -121,7 +123,7 @@ class Network(ABC):
 
     @abstractmethod
     def field(self, state: Cells) -> Field:
-        """Follow the sums of `state`. The caller changes `state` after each Field.flip."""
+        """Follow the sums of `state`. The caller changes `state`, and calls Field.flip."""
 
     @abstractmethod
     def pushes(self, state: Cells, neuron: int) -> Floats:
@@ -142,7 +144,7 @@ class WeightNetwork(Network):
         self.steps = couplings
         self.steps.flags.writeable = False
         self._rows = list(self.steps)
-        self._own_votes: list[float] = (self.steps.diagonal() / 2).tolist()
+        self.own_votes = (self.steps.diagonal() / 2).tolist()
 
     @property
     def weights(self) -> Floats:
@@ -157,7 +159,7 @@ class WeightNetwork(Network):
         return sums
 
     def field(self, state: Cells) -> Field:
-        return WeightField(self.sums(state).astype(self.steps.dtype), self._rows, self._own_votes)
+        return WeightField(self.sums(state).astype(self.steps.dtype), self._rows)
 
     def pushes(self, state: Cells, neuron: int) -> Floats:
         return self.weights_of(neuron) * state
@@ -176,7 +178,7 @@ class HebbNetwork(WeightNetwork):
         super().__init__(patterns, couplings, scale=len(couplings))
         # float32 counts exactly up to 2²⁴, and a sum is at most P·N ≤ 2²².
         self.memories = self.patterns.astype(np.float32)
-        self.missing_diagonal = len(patterns) - self._own_votes[0]
+        self.missing_diagonal = len(patterns) - self.own_votes[0]
 
     def sums(self, states: Cells) -> Numbers:
         y = states.astype(np.float32)
@@ -189,21 +191,18 @@ class HebbNetwork(WeightNetwork):
 class WeightField:
     """Equation (1), kept true by adding one row of the matrix at each flip."""
 
-    __slots__ = ("_array", "_own_votes", "_rows", "sums")
+    __slots__ = ("_array", "_rows", "sums")
 
-    def __init__(self, sums: Numbers, rows: list[Numbers], own_votes: list[float]) -> None:
+    def __init__(self, sums: Numbers, rows: list[Numbers]) -> None:
         self._array = sums
         self._rows = rows
-        self._own_votes = own_votes
         self.sums: Any = sums.data  # reads an element four times as fast as NumPy's indexing
 
-    def flip(self, neuron: int, value: int) -> float:
-        from_others: float = self.sums[neuron] + self._own_votes[neuron] * value
+    def flip(self, neuron: int, value: int) -> None:
         if value > 0:
             self._array += self._rows[neuron]
         else:
             self._array -= self._rows[neuron]
-        return from_others
 
     def all_sums(self) -> Numbers:
         return self._array

@@ -1,0 +1,260 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from hopfield_lab.core import hinit, hrec, preset, recall, train
+from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.rules import RULES
+from hopfield_lab.webapp.cli import main
+from hopfield_lab.webapp.connection import REQUEST_BURST
+from hopfield_lab.webapp.runs import timeline
+from tests import oracle
+from tests.webapp.tab import Tab, recipe_of, tick
+
+Y = hinit()[-1]
+WEIGHTS = [[float(w) for w in row] for row in oracle.hebb(oracle.flat(Y))]
+NOISY = {"start": "3", "seed": 7, "pmax1": 0.7, "pmax2": 0.7}
+
+
+def cells_of(bits):
+    return [1 if bit == "1" else -1 for bit in bits]
+
+
+def steps(tab, count):
+    for _ in range(count):
+        snapshot = tab.do("step")
+    tab.heard()
+    return snapshot
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_streamed_flips_obey_the_equations(app, tab, seed):
+    y = cells_of(tab.do("setup", {**NOISY, "seed": seed})["state"])
+    energy, seq = oracle.weight_energy(WEIGHTS, y), 0
+    tab.do("play", speed=7)
+    tick(app, 30)
+    *streamed, (last, settled) = tab.heard()
+    for event, message in streamed:
+        assert (event, message["seq"]) == ("flips", seq)
+        for j, reported in zip(message["neurons"], message["energies"], strict=True):
+            assert oracle.activation(oracle.dot(WEIGHTS[j], y), y[j]) == -y[j]
+            y[j] *= -1
+            assert reported == pytest.approx(oracle.weight_energy(WEIGHTS, y))
+            assert reported < energy
+            energy, seq = reported, seq + 1
+    assert (last, cells_of(settled["state"])) == ("settled", y)
+    assert all(oracle.activation(oracle.dot(WEIGHTS[j], y), y[j]) == y[j] for j in range(120))
+
+
+def test_one_seed_gives_one_run_in_the_socket_python_and_the_command(tab):
+    assert tab.do("setup", patterns="lab", start="3", seed=7)["state"] == to_bits(Y[3])
+    cue = tab.do("perturb", pmax1=0.75, pmax2=0.75)["state"]
+    flips, settled = tab.finish()
+    recognised, _, perturbed = hrec(Y, 0.75, 0.75, 4, 100, seed=7)
+    printed = CliRunner().invoke(main, ["recall", "--pattern", "3", "--seed", "7", "--json"])
+    report = json.loads(printed.stdout)
+    assert cue == to_bits(perturbed) == report["perturbed"]
+    assert flips == recall(train(Y), perturbed, 7).flips == report["flips"]
+    assert settled["state"] == to_bits(recognised) == report["recognised"]
+    assert tab.do("perturb", pmax1=0.75, pmax2=0.75)["state"] != cue
+
+
+def test_at_a_watching_speed_each_flip_goes_out_alone_and_on_time(hub, tab):
+    tab.do("setup", NOISY)
+    tab.do("play", speed=20)
+    for millisecond in range(999):
+        hub.clock.tick(100 + millisecond / 1000)
+    assert [len(message["neurons"]) for _, message in tab.heard()] == [1] * 20
+
+
+def test_pausing_stepping_and_seeking_never_change_the_run(app, tab):
+    tab.do("setup", NOISY)
+    flips, settled = tab.finish()
+    tab.do("setup", NOISY)
+    tab.do("play", speed=3)
+    tick(app, 3)
+    paused = tab.do("pause")
+    tick(app, 3)
+    assert tab.do("snapshot")["seq"] == paused["seq"] == 7
+    for _ in range(9):
+        tab.do("step", unit="update")
+    steps(tab, 4)
+    assert tab.do("seek", seq=5)["length"] > 10
+    rest, again = tab.finish(speed=1_000_000)
+    assert (rest, again["verdict"]) == (flips[5:], settled["verdict"])
+    assert tab.do("seek", seq=3)["verdict"] is None
+    assert tab.do("seek", seq=len(flips))["verdict"] == settled["verdict"]
+    assert tab.do("history", seq=0)["neurons"] == flips
+
+
+def test_one_update_can_leave_a_neuron_as_it_was(tab):
+    before = tab.do("setup", start="3", seed=1)
+    after = tab.do("step", unit="update")
+    assert (after["state"], after["time"], after["seq"]) == (before["state"], 1, 0)
+    seen = tab.do("inspect", neuron=after["neuron"])
+    assert seen["before"] == seen["after"]
+
+
+def test_an_edit_in_mid_run_is_kept_in_the_log(app, tab):
+    first = tab.do("setup", NOISY)
+    tab.do("play", speed=5)
+    tick(app, 2)
+    edited = tab.do("edit", cells=list(range(100, 120)), value=-1)
+    assert (edited["run"], edited["playing"], edited["seq"]) == (first["run"], True, 6)
+    assert edited["state"][100:] == "0" * 20
+    assert edited["energy"] == pytest.approx(
+        oracle.weight_energy(WEIGHTS, cells_of(edited["state"]))
+    )
+    tab.heard()
+    after, settled = tab.finish()
+    assert tab.do("seek", seq=0)["state"] == first["state"]
+    replayed, again = tab.finish()
+    assert (replayed[6:], again["state"]) == (after, settled["state"])
+
+
+def test_an_edit_in_the_past_forgets_what_followed(tab):
+    tab.do("setup", NOISY)
+    tab.finish()
+    state = tab.do("seek", seq=4)["state"]
+    edited = tab.do("edit", cells=[0], value=1 if state[0] == "0" else -1)
+    assert (edited["length"], edited["verdict"]) == (4, None)
+
+
+def test_an_edit_after_the_end_starts_a_new_run(tab):
+    tab.do("setup", start="3", seed=1)
+    assert tab.finish()[1]["verdict"]["flips"] == 0
+    edited = tab.do("edit", cells=[0, 1], value=-1)
+    assert edited["cue"] == edited["state"] == "00" + to_bits(Y[3])[2:]
+    flips, settled = tab.finish()
+    assert (sorted(flips), settled["verdict"]["damaged"]) == ([0, 1], 2)
+
+
+@pytest.mark.parametrize("order", ["random", "synchronous"])
+def test_a_new_connection_resumes_from_the_recipe(app, tab, order):
+    tab.do("setup", {**NOISY, "order": order, "temperature": 0.6, "max_sweeps": 12})
+    steps(tab, 2)
+    tab.do("edit", cells=[5, 6, 7, 8, 9], value=1)
+    steps(tab, 2)
+    tab.do("heat", temperature=0.5, cool_down=4)
+    left = steps(tab, 1)
+    other = Tab(app)
+    resumed = other.do("restore", recipe_of(left))
+    for name in ("state", "seq", "time", "edits", "temperature"):
+        assert resumed[name] == left[name]
+    (flips, settled), (same_flips, same_settled) = tab.finish(), other.finish()
+    assert (flips, settled["verdict"]) == (same_flips, same_settled["verdict"])
+    assert settled["verdict"]["kind"] != "limit"
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_inspector_explains_each_flip(tab, rule):
+    before = tab.do("setup", {**NOISY, "rule": rule, "threshold": 0.01})
+    after = steps(tab, 1)
+    steps(tab, 5)
+    seen = tab.do("inspect", seq=1)
+    net = train(Y, rule, 0.01).net_input(cells_of(before["state"]))[after["neuron"]]
+    assert (seen["neuron"], seen["after"]) == (after["neuron"], -seen["before"])
+    assert seen["net"] == pytest.approx(net) == seen["up"] + seen["down"] - 0.01
+    assert len(seen["pushes"]) == (120 if RULES[rule].has_weights else 8)
+    assert before["energy"] - after["energy"] == pytest.approx(2 * abs(net))
+
+
+def test_verdicts_reach_the_page(tab):
+    def verdict(**setup):
+        tab.do("setup", {"start": "3", "seed": 1, **setup})
+        return tab.finish()[1]["verdict"]
+
+    assert verdict(pmax1=0.1, pmax2=0.1)["kind"] == "inverse"
+    assert verdict(cue=to_bits(Y[0]))["kind"] == "other"
+    assert verdict(cue=to_bits(Y[1] + Y[2] + Y[7] > 0))["mixture"] == "sign(1 + 2 + 9)"
+    assert verdict(pmax1=0.7, max_sweeps=1)["kind"] == "limit"
+    one_wrong = to_bits(preset("random-1x2-1-0").cells * np.int8([1, -1]))
+    cycle = verdict(patterns="random-1x2-1-0", start="1", order="synchronous", cue=one_wrong)
+    assert (cycle["kind"], len(cycle["other_state"])) == ("cycle", 2)
+
+
+def test_a_pattern_that_is_not_held_gets_a_checked_remedy(tab):
+    assert tab.do("setup", patterns="alphabet")["stable"][0] == "0"
+    found = tab.do("diagnose", name="A")
+    assert "1" in found["objecting"]
+    assert len(found["alike"]) == 3
+    assert tab.do("change", setup=found["remedy"]["setup"])["stable"][0] == "1"
+
+
+def test_an_endless_run_has_bounded_memory_and_stays_the_same_run(app, hub, tab, monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    tab.do("setup", start="3", seed=2, temperature=1.5, max_sweeps=30)
+    flips, _ = tab.finish()
+    assert flips == recall(train(Y), Y[3], 2, temperature=1.5, max_sweeps=30).flips
+    assert tab.do("snapshot")["length"] < 200 < len(flips)
+
+
+def test_any_number_of_edits_still_fits_in_a_message(app, tab):
+    tab.do("setup", NOISY)
+    steps(tab, 3)
+    for count in range(300):
+        last = tab.do("edit", cells=list(range(120)), value=1 if count % 2 else -1)
+    assert len(json.dumps(recipe_of(last))) < 60_000
+    assert Tab(app).do("restore", recipe_of(last))["state"] == "1" * 120
+
+
+def test_tabs_do_not_disturb_each_other_and_a_closed_one_costs_nothing(app, hub, tab):
+    other = Tab(app)
+    still = other.do("setup", NOISY)
+    idle_tasks = len(hub.clock)
+    tab.do("setup", NOISY)
+    tab.do("play", speed=1)
+    tick(app, 2)
+    assert (other.heard(), other.do("snapshot")) == ([], still)
+    tab.client.disconnect()
+    tick(app)
+    assert (len(hub.clock), len(hub.connections)) == (idle_tasks, 1)
+
+
+@pytest.mark.parametrize(
+    ("event", "message", "named"),
+    [
+        ("setup", {"patterns": "nope"}, "patterns"),
+        ("setup", {"start": "7"}, "start"),
+        ("setup", {"seed": -1}, "seed"),
+        ("setup", {"rule": "oja"}, "rule"),
+        ("setup", {"order": "any"}, "order"),
+        ("setup", {"max_sweeps": 0}, "max_sweeps"),
+        ("setup", {"off": [8]}, "off"),
+        ("setup", {"cue": "101"}, "cue"),
+        ("setup", {"colour": "red"}, "colour"),
+        ("setup", {"rule": "dense", "self_connections": True}, "self_connections"),
+        ("setup", "lab", "message"),
+        ("change", {"setup": {"threshold": "high"}}, "threshold"),
+        ("perturb", {"pmax1": 75}, "pmax1"),
+        ("edit", {"cells": [1, 120], "value": 1}, "cells"),
+        ("edit", {"cells": [1], "value": 0}, "value"),
+        ("edit", {"value": 1}, "cells"),
+        ("draw", {"state": "12"}, "state"),
+        ("play", {"speed": 0}, "speed"),
+        ("seek", {"seq": 99}, "seq"),
+        ("inspect", {"neuron": 500}, "neuron"),
+        ("restore", {"edits": [{"time": 10**6, "cells": [1]}]}, "edits"),
+        ("explode", {}, "explode"),
+    ],
+)
+def test_a_bad_request_names_its_field_and_changes_nothing(tab, event, message, named):
+    tab.do("setup", NOISY)
+    before = steps(tab, 2)
+    answer = tab.ask(event, message)
+    assert answer["ok"] is False
+    assert named in answer["error"]["message"]
+    assert tab.do("snapshot") == before
+
+
+def test_errors_come_in_the_tabs_language(app):
+    answer = Tab(app, query_string="lang=ro").ask("perturb", pmax1=2)
+    assert answer["error"]["message"].startswith("Câmpul pmax1")
+
+
+def test_the_rate_limit_is_for_one_connection(app, tab):
+    refused = (tab.ask("pause") for _ in range(REQUEST_BURST * 5))
+    assert next(each for each in refused if not each["ok"])["error"]["code"] == "rate"
+    assert Tab(app).ask("pause")["ok"]
