@@ -56,12 +56,10 @@ def read_drawings(file: str, text: str, budget: Budget) -> list[Block]:
             continue
         if not is_heading and row and COMMENT.match(line):
             continue
-        if (
-            not is_heading
-            and len(row) > 2
-            and row.count(ink) + row.count(background) > len(row) / 2
-        ):
-            _refuse_stray(file, number, row, ink, background, last)
+        is_nearly_row = len(row) > 2 and row.count(ink) + row.count(background) > len(row) / 2
+        is_title = is_heading or (not last.rows and background not in row and " " in line)
+        if is_nearly_row and not is_title:
+            raise _stray(file, number, row, ink, background)
         if last.rows:
             drawings.append(last := _Drawing(""))
         if is_heading or any(map(str.isalnum, row)):
@@ -78,17 +76,15 @@ def _pens(text: str) -> tuple[str, str]:
     return max(INKS, key=used.__getitem__), max(BACKGROUNDS, key=used.__getitem__)
 
 
-def _refuse_stray(file: str, line: int, row: str, ink: str, blank: str, last: _Drawing) -> None:
-    """A row with a slip of the finger must not pass for a title, though "### A ###" is one."""
-    if last.rows or blank in row:
-        raise InputError(
-            "{file}, line {line}: {value} is neither ink ({ink}) nor background ({background}).",
-            file=file,
-            line=line,
-            value=shown(row.strip(ink + blank)[0]),
-            ink=ink,
-            background=blank,
-        )
+def _stray(file: str, line: int, row: str, ink: str, background: str) -> InputError:
+    return InputError(
+        "{file}, line {line}: {value} is neither ink ({ink}) nor background ({background}).",
+        file=file,
+        line=line,
+        value=shown(row.strip(ink + background)[0]),
+        ink=ink,
+        background=background,
+    )
 
 
 def _rejoined(drawings: list[_Drawing]) -> list[_Drawing]:

@@ -33,7 +33,8 @@ LOOSE_NUMBER = re.compile(r"(?<![^\s,;])[-+]?\d")
 NAME = re.compile(
     r"""(?:["']([^"'\n]+)["']\]?\s*[:=]|\b(\w+)(?:[(\[{][^=\n]*)?\s*(?:=|<-))[^=\n]*\s*\Z"""
 )
-TRANSPOSE = re.compile(r"\)?(\.?'|\.T\b|\.transpose\(\))")
+TRANSPOSE = re.compile(r"((, ?dtype=[\w.]+)?\))?(\.?'|\.T\b|\.transpose\(\))")
+TRANSPOSE_CALL = re.compile(r"transpose\((np\.array\()?\Z")
 JOINED_LINE = "\v"
 """Stands for a line end that does not end a row."""
 
@@ -53,6 +54,7 @@ def is_literal(text: str) -> bool:
 
 
 def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
+    budget.spend(cells=8 * (text.count('"') + text.count("'") + text.count("np.")))
     text = STRING_OR_COMMENT.sub(r"\1", text)
     text = CONTINUATION.sub(JOINED_LINE, NUMPY_SCALAR.sub(r"\1", text))
     parser = _Parser(file, text, budget)
@@ -69,7 +71,8 @@ def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
         named = NAME.search(before)
         name = (named[1] or named[2]) if named else ""
         values, lines = parser.array(node, is_outermost=True, is_named=bool(name))
-        if transposed := TRANSPOSE.match(text, node.end):
+        transposed = TRANSPOSE.match(text, node.end) or TRANSPOSE_CALL.search(before)
+        if transposed:
             values, lines = values.T, lines[:1]
         if re.search(r"=\s*[-~]\s*(np\.array\()?\Z", before):
             values = np.where(values == 0, 1, np.where(values == 1, -1, np.abs(values)))

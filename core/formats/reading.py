@@ -16,7 +16,7 @@ from hopfield_lab.core.formats.choices import Choice, Wishes, choose
 from hopfield_lab.core.formats.groups import group_blocks, tidy_names
 from hopfield_lab.core.formats.layouts import LABELS, LAYOUTS, ORDERS, Shape
 from hopfield_lab.core.formats.registry import read_blocks
-from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, PatternSet, from_mask
+from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, Floats, PatternSet, from_mask
 
 File = tuple[str, bytes | str]
 FilePath = str | os.PathLike[str]
@@ -33,9 +33,9 @@ FITS = {
 class Reading:
     """One way to read the files. Translate `label`, then fill it with `values`.
 
-    `variable` is `variables` in short, to show.
-    `certain` means that the files and the given options leave no doubt. `threshold` is the one
-    used on the first image, and None if there is no image.
+    `variable` is `variables` in short, to show. `certain` means that the files and the given
+    options leave no doubt. Only images have `greys`, each cell's brightness from 0 to 1, and
+    `threshold`, below which a cell of the first image is ink.
     """
 
     patterns: PatternSet
@@ -45,6 +45,7 @@ class Reading:
     variable: str = ""
     variables: tuple[str, ...] = ()
     threshold: float | None = None
+    greys: Floats | None = None
     certain: bool = False
 
     @property
@@ -221,4 +222,6 @@ def _image_readings(
         greys = [fit_image(block.values, shape, how) for block in blocks]
         cuts = [best_threshold(grey) if threshold is None else threshold for grey in greys]
         cells = from_mask([grey < cut for grey, cut in zip(greys, cuts, strict=True)])
-        yield Reading(PatternSet(cells, names), FITS[how], how, threshold=cuts[0])
+        yield Reading(
+            PatternSet(cells, names), FITS[how], how, threshold=cuts[0], greys=np.stack(greys)
+        )

@@ -26,7 +26,7 @@ PACKED = re.compile(r"[01]{2,}")
 CELL_HEADER = re.compile(r"r(\d{1,2})c(\d{1,2})", re.IGNORECASE | re.ASCII)
 NAME_HEADERS = {"name", "label", "nume"}
 INDEX_HEADERS = {"", "unnamed: 0", "id", "index", "class", "pattern", *NAME_HEADERS}
-OWN_HEADER = re.compile(r'^"?name"?([,;\t])"?r1c1\b', re.MULTILINE)
+OWN_HEADER = re.compile(r'^"?name"?([,;\t])"?r\d+c\d+\b', re.MULTILINE)
 SAMPLE = 10_000
 EDGE = 3
 """How many cells at each end of a row may be something other than the pattern."""
@@ -70,7 +70,7 @@ def read_exported_table(file: str, text: str, budget: Budget) -> list[Block]:
 
 def _split(lines: list[str]) -> Iterator[list[str]]:
     """Cut every line as the line with the most ones and zeros is cut."""
-    sample = max(lines[:2000], key=_likeness_to_data).strip(SEPARATORS + ' "')
+    sample = max(lines[:2000], key=_likeness_to_data).strip(SEPARATORS + ' "').strip()
     separator = next((each for each in SEPARATORS if each in sample[-200:]), None)
     is_packed = PACKED.fullmatch(sample.rsplit(separator, 1)[-1].strip() if sample else "")
     for line in lines:
@@ -124,7 +124,7 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
 def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
     is_cell = (np.abs(values) == 1) | (values == 0)
     count = np.count_nonzero(is_cell)
-    if count == len(cells) or (table.header[:1] == ["name"] and is_cell[-1]):
+    if count == len(cells) or (table.header[:1] == ["name"] and is_cell[1:].any()):
         return True
     filled = sum(map(bool, cells))
     numbers = values[~np.isnan(values)]
@@ -180,7 +180,7 @@ def _block(file: str, table: _Table) -> Block:
         start += 1
     names: list[str] = []
     for turn in range(EDGE - 1):
-        heading = header[start].lower() if len(table.header) == end > start else None
+        heading = header[start].lower() if header and len(table.header) == end > start else None
         heading = None if turn and not heading else heading
         if start < end - 1 and (heading in INDEX_HEADERS or _is_labels(values[:, start])):
             is_index = heading not in NAME_HEADERS and np.array_equal(

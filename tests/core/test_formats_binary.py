@@ -190,6 +190,11 @@ def test_the_threshold_moves_and_several_images_keep_their_names(read):
     assert (read(ramp, threshold=0.25, invert=True).cells > 0).sum() == 7
 
 
+def test_a_reading_carries_the_greys_that_it_was_cut_from():
+    best = readings([("a.png", saved(PICTURE.save, "PNG"))], shape=(6, 5))[0]
+    assert np.array_equal(best.greys < best.threshold, best.patterns.cells > 0)
+
+
 def mat_bomb():
     packed = zlib.compress(bytes(70 * 2**20), 1)
     return mat({}) + struct.pack("<II", 15, len(packed)) + packed
