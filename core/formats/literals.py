@@ -28,7 +28,7 @@ STRING_OR_COMMENT = re.compile(r"""("[^"\n]{0,80}"|'[^'\n]')|[%#].*|//.*""")
 NUMPY_SCALAR = re.compile(r"np\.(?:u?int|float)\d+\(([^()\n]{1,30})\)")
 CONTINUATION = re.compile(r"(?:\.\.\.|\\)[ \t]*+\n")
 BRACKET = re.compile(r"[][(){}]")
-NUMBER_NEXT = re.compile(r"[\s({]{0,200}+[-+−]?\d")
+NUMBER_NEXT = re.compile(r"[\s({]{0,200}+([-+−]?\w{1,9}, ?)?[-+−]?\d")
 LOOSE_NUMBER = re.compile(r"(?<![^\s,;])[-+]?\d")
 NAME = re.compile(
     r"""(?:["']([^"'\n]+)["']\]?\s*[:=]|\b(\w+)(?:[(\[{][^=\n]*)?\s*(?:=|<-))[^=\n]*\s*\Z"""

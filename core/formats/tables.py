@@ -80,8 +80,10 @@ def _split(lines: list[str]) -> Iterator[list[str]]:
             cells = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True))
         else:
             cells = line.rstrip("; ").split(separator, MAX_CELLS)
-        if is_packed and cells and len(cells[-1].strip()) > 1 and cells[-1].strip().isdigit():
-            cells[-1:] = cells[-1].strip()[: MAX_CELLS + 1]
+        # A run of bits with a slip in it is still a row, to be reported, and not a title.
+        bits = cells[-1].strip() if is_packed and cells else ""
+        if PACKED.fullmatch(bits) or bits.count("0") + bits.count("1") > max(2, len(bits) * 2 / 3):
+            cells[-1:] = bits[: MAX_CELLS + 1]
         yield cells
 
 

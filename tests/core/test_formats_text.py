@@ -201,6 +201,8 @@ def test_octave_writes_three_axes_column_by_column():
         ("x = [[1, -1], 1, -1]", "mixes numbers and lists"),
         ("[ 1 -1  1 ...  1  1 -1]", "'...' is not a number"),
         ("x = [1, 1, 1, 1, exit()]", "'exit\\(\\)' is not a number"),
+        ("a = ((1, 1), (1, 1))\nb = ((l, 1, 1), (1, 1, 1))", "line 2: 'l' is not a number"),
+        ("0110\n01l0\n0110\n", "line 2: 'l' is not a number"),
         ("[" * 50 + "1, 1" + "]" * 50, "nested too deeply"),
         ("x =\n Columns 1 through 3\n1 1 1\n Column 4\n1", "line 2: MATLAB has wrapped"),
         ("Dear class,\nsee you soon", "holds no patterns"),
