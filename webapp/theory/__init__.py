@@ -1,1 +1,1 @@
-
+"""The theory page, whose figures are live networks."""

@@ -1,8 +1,9 @@
 /** Equations (1) to (3) with one neuron's numbers, and a map of who pushes it. */
 
 import { html, nothing } from "lit-html";
-import { _, number, percent, signed } from "../i18n.js";
+import { _, signed } from "../i18n.js";
 import { colour } from "../palette.js";
+import { equations, inWords } from "../run/inspection.js";
 import { request } from "../socket.js";
 import { latestOnly } from "../ui.js";
 import { labData } from "./lab.js";
@@ -19,18 +20,15 @@ export function keepInspecting(lab) {
   const { own } = lab;
   let asked = "";
   const ask = latestOnly(async () => {
-    const { seq, snapshot } = own;
-    const justFlipped =
-      seq > 0 && (own.verdict || own.time === (own.log.times[seq - 1] ?? own.time));
-    const neuron = lab.picked ?? (justFlipped ? null : own.neuron);
-    const question = JSON.stringify([snapshot?.run, snapshot?.edits.length, seq, neuron]);
-    if (question === asked || lab.hidden.has("inspector") || lab.readOnly) return;
-    asked = question;
-    if (neuron === null && !justFlipped) {
+    const question = lab.picked === null ? own.lastUpdate : { neuron: lab.picked, seq: own.seq };
+    const key = JSON.stringify([own.snapshot?.run, own.snapshot?.edits, question]);
+    if (key === asked || lab.hidden.has("inspector") || lab.readOnly) return;
+    asked = key;
+    if (!question) {
       own.inspection = null;
       return lab.changed();
     }
-    await request("inspect", { neuron, seq }, (answer) => own.apply("inspection", answer));
+    await request("inspect", question, (answer) => own.apply("inspection", answer));
     if (own.playing) await new Promise((resolve) => setTimeout(resolve, PLAYING_INTERVAL));
   });
   lab.addEventListener("change", () => ask());
@@ -68,42 +66,6 @@ export function inspectorView(lab) {
       ${equations(inspection, hasWeights)}
     </div>
     ${hasWeights ? pushMap(inspection, snapshot) : memoryShares(lab, inspection)}
-  </div>`;
-}
-
-/** @param {Inspection} inspection @param {boolean} picked */
-function inWords({ net, before, after, flipped }, picked) {
-  if (flipped && net * after < 0) return _("Heat flipped it against the push.");
-  if (net === 0 && before === after) return _("The pushes cancel exactly, so it keeps its value.");
-  if (before === after) {
-    return picked
-      ? _("It agrees with the push, so it would stay.")
-      : _("It agrees with the push, so it stays.");
-  }
-  if (!flipped)
-    return after > 0
-      ? _("It is pushed to ink, so it wants to flip.")
-      : _("It is pushed to background, so it wants to flip.");
-  return after > 0
-    ? _("It was pushed to ink, so it flipped.")
-    : _("It was pushed to background, so it flipped.");
-}
-
-/** @param {Inspection} inspection @param {boolean} hasWeights */
-function equations({ net, up, down, threshold, before, after, chance }, hasWeights) {
-  const digits = net !== 0 && Math.abs(net) < 0.005 ? 5 : 2;
-  const sum = hasWeights ? html`Σ w<sub>ij</sub> y<sub>i</sub>` : _("Σ shares");
-  const theta = threshold < 0 ? `(${number(threshold)})` : number(threshold);
-  const rule =
-    chance === null
-      ? `net ${net > 0 ? ">" : net < 0 ? "<" : "="} 0 ⇒ f = ${signed(after)}`
-      : `P(+1) = 1 / (1 + exp(−2 net / T)) = ${percent(chance)}`;
-  return html`<div class="equations figures">
-    <span class="muted">(1)</span>
-    <span>net = ${sum} − θ<br />= ${number(up, digits)} − ${number(-down, digits)} − ${theta} =
-      <strong>${signed(net, digits)}</strong></span>
-    <span class="muted">(3)</span><span>${rule}</span>
-    <span class="muted">(2)</span><span>y ← f(net): ${signed(before)} → <strong>${signed(after)}</strong></span>
   </div>`;
 }
 

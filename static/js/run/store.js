@@ -55,6 +55,14 @@ export class RunStore extends EventTarget {
     return this.cells.join("");
   }
 
+  /** How to ask `inspect` about the update that came last, or null if there was none. */
+  get lastUpdate() {
+    const { seq, time, neuron } = this;
+    const wasFlip = seq > 0 && (this.verdict || time === (this.log.times[seq - 1] ?? time));
+    if (wasFlip) return { seq };
+    return neuron === null ? null : { seq, neuron };
+  }
+
   /** @returns {Recipe} What a server needs in order to rebuild this run. */
   get recipe() {
     const { setup = {}, edits = [] } = this.snapshot ?? {};

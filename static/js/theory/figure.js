@@ -1,0 +1,143 @@
+/** One live figure: a small network, its buttons, and what is happening in words. */
+
+import { html, nothing, render } from "lit-html";
+import { _, number } from "../i18n.js";
+import { url } from "../page.js";
+import { differences, picture } from "../picture.js";
+import { energyCurve } from "../run/energy.js";
+import { Grid } from "../run/grid.js";
+import { equations, inWords } from "../run/inspection.js";
+import { RunStore } from "../run/store.js";
+import { headline } from "../run/verdict.js";
+import { request } from "../socket.js";
+import { icon, iconButton, latestOnly } from "../ui.js";
+import { diagram } from "./diagram.js";
+
+/** @import { Stage } from "./stage.js" */
+/**
+ * @typedef {object} Definition
+ * @property {{label: string, setup: object, query: string}[]} choices
+ * @property {string[]} shows
+ * @property {number} speed
+ * @property {number[][]} [weights]
+ */
+
+export class Figure {
+  /** The figure's run while another figure has the stage. */
+  frozen = new RunStore();
+  #choice = 0;
+  #frameRequested = false;
+  #inspectedAt = "";
+  /** @type {Grid | null} */
+  #grid = null;
+
+  /** @param {HTMLElement} element @param {Definition} definition @param {Stage} stage */
+  constructor(element, definition, stage) {
+    this.element = element;
+    this.definition = definition;
+    this.stage = stage;
+    this.#choose(0);
+  }
+
+  get store() {
+    return this.stage.live === this ? this.stage.session.store : this.frozen;
+  }
+
+  redraw = () => {
+    if (!this.#frameRequested) requestAnimationFrame(() => this.#draw());
+    this.#frameRequested = true;
+  };
+
+  #draw() {
+    const { store } = this;
+    const now = performance.now();
+    this.#frameRequested = false;
+    if (!store.snapshot) return;
+    const flipsWaiting = store.catchUp(now);
+    render(this.#view(), this.element);
+    const canvas = this.element.querySelector("canvas");
+    if (canvas) this.#grid ??= new Grid(canvas, this.redraw);
+    const inspects = this.definition.shows.includes("equations");
+    if (inspects && this.stage.live === this) this.#inspect();
+    const fading = this.#grid?.draw(store, now, { inspected: store.inspection?.neuron });
+    if (flipsWaiting || fading) this.redraw();
+  }
+
+  /** @param {number} choice */
+  #choose(choice) {
+    this.#choice = choice;
+    this.stage.use(this, () => {}, { setup: this.definition.choices[choice].setup });
+  }
+
+  /** @param {number | null | undefined} cell */
+  #toggle(cell) {
+    if (cell == null) return;
+    const value = this.store.cells[cell] ? -1 : 1;
+    this.stage.use(this, (session) => session.send("edit", { cells: [cell], value }));
+  }
+
+  #inspect = latestOnly(async () => {
+    const { store } = this;
+    const question = store.lastUpdate;
+    const key = JSON.stringify([store.snapshot?.run, question]);
+    if (!question || key === this.#inspectedAt) return;
+    this.#inspectedAt = key;
+    await request("inspect", question, (answer) => store.apply("inspection", answer));
+  });
+
+  #view() {
+    const { store, stage } = this;
+    const { choices, shows, weights } = this.definition;
+    const choiceButtons = choices.map(
+      ({ label }, index) =>
+        html`<button aria-pressed=${index === this.#choice} @click=${() => this.#choose(index)}>${label}</button>`,
+    );
+    const click = (/** @type {MouseEvent} */ event) => this.#toggle(this.#grid?.cellAt(event));
+    const network = weights
+      ? diagram(store.cells, weights, (neuron) => this.#toggle(neuron))
+      : html`<canvas role="img" aria-label=${_("The grid of neurons")} @click=${click}></canvas>`;
+    const toggle = () =>
+      stage.use(this, (session) => (session.store.playing ? session.pause() : session.play()));
+    const step = () => stage.use(this, (session) => session.send("step", { unit: "update" }));
+    return html`${choices.length > 1 ? html`<div class="row">${choiceButtons}</div>` : nothing}
+      <div class="scene">
+        <div class="frame">${network}</div>
+        <div class="stack tight">${this.#commentary()}</div>
+      </div>
+      <div class="row">
+        <button class="primary" @click=${toggle}>
+          ${icon(store.playing ? "pause" : "play")}${store.playing ? _("Pause") : store.verdict ? _("Replay") : _("Run")}
+        </button>
+        ${shows.includes("equations") ? html`<button @click=${step}>${_("One neuron")}</button>` : nothing}
+        ${iconButton("start", _("Back to the start"), () => this.#choose(this.#choice))}
+        <a href=${url(`/?${choices[this.#choice].query}`)}>${_("Open in the lab")}</a>
+      </div>`;
+  }
+
+  #commentary() {
+    const { store } = this;
+    const { snapshot, verdict, inspection } = store;
+    const { shows, weights } = this.definition;
+    const status = verdict
+      ? headline(verdict)
+      : store.playing
+        ? _("Running…")
+        : store.time
+          ? _("Paused")
+          : _("Ready");
+    const heading = html`<h3 role="status">${status}</h3>`;
+    const energy = html`<p class="figures">${_("Energy")} <strong>${number(store.energy, 2)}</strong></p>`;
+    if (shows.includes("equations") && inspection) {
+      return html`${heading}<p>${inWords(inspection, false)}</p>${equations(inspection, true)}`;
+    }
+    if (shows.includes("energy") || weights || !snapshot?.original) {
+      return html`${heading}${energy}${energyCurve(store)}`;
+    }
+    const { state } = store;
+    return html`${heading}
+      <div class="thumbnails muted">
+        <div>${picture(snapshot.original, snapshot)}${_("Original")}</div>
+        <div>${picture(state, snapshot, { marks: differences(snapshot.original, state) })}${_("Wrong cells")}</div>
+      </div>`;
+  }
+}
