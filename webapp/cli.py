@@ -12,6 +12,9 @@ from hopfield_lab.webapp.config import Config, server_options
 
 COMMANDS = {
     "recall": "hopfield_lab.webapp.lab.cli:recall_command",
+    "patterns": "hopfield_lab.webapp.library.cli:patterns_command",
+    "experiment": "hopfield_lab.webapp.experiments.cli:experiment_command",
+    "classes": "hopfield_lab.webapp.classroom.cli:classes_command",
 }
 
 

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,18 +21,16 @@ POLICY = (
 
 def signing_key(folder: Path) -> str:
     """The data folder's own key, made on first use."""
-    path = folder / "signing.key"
-    if not path.exists():
-        descriptor, draft = tempfile.mkstemp(dir=folder)
+    path, key = folder / "signing.key", secrets.token_hex(32)
+    # If it exists, it stays. On a full disk the lab must still start, with a key for this run.
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
         with os.fdopen(descriptor, "w") as file:
-            file.write(secrets.token_hex(32))
-            file.flush()
-            os.fsync(descriptor)
-        # Linking fails if another worker got there first, where renaming would replace its key.
-        with suppress(FileExistsError):
-            os.link(draft, path)
-        Path(draft).unlink()
-    return path.read_text()
+            if not path.stat().st_size:
+                file.write(key)
+    with suppress(OSError):
+        key = path.read_text() or key
+    return key
 
 
 def is_own_origin(config: Config, origin: str | None, environ: WSGIEnvironment) -> bool:

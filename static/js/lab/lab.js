@@ -64,8 +64,10 @@ export class Lab extends EventTarget {
 
     const save = () => {
       const { wantsToPlay: playing, speed } = this.session;
-      if (this.own.snapshot)
-        remember(sessionStorage, key, { recipe: this.own.recipe, playing, speed });
+      if (!this.own.snapshot) return;
+      remember(sessionStorage, key, { recipe: this.own.recipe, playing, speed });
+      // The experiments work on whatever the student last had in the lab.
+      remember(sessionStorage, "present run", this.own.recipe);
     };
     this.own.addEventListener("snapshot", save);
     this.own.addEventListener("settled", save);
