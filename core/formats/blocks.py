@@ -1,10 +1,10 @@
 """What every reader returns: the arrays in a file, before anyone knows which pictures they are."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from statistics import mode
 
 import numpy as np
 from numpy.typing import NDArray
@@ -138,7 +138,7 @@ def not_a_number(file: str, line: int, cell: str) -> InputError:
 def check_even(file: str, lengths: Sequence[int], lines: Sequence[int]) -> None:
     """Blame the row that differs from most of the others."""
     if len(set(lengths)) > 1:
-        usual = mode(lengths)
+        usual = Counter(lengths).most_common(1)[0][0]
         odd = next(at for at, length in enumerate(lengths) if length != usual)
         raise InputError(
             "{file}, line {line}: this row's length is {length}, but the others' is {usual}.",

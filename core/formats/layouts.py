@@ -25,6 +25,7 @@ LABELS = {
         "{rows}×{cols}, one pattern after another, filled column by column"
     ),
 }
+CLEARLY_SMOOTH = 0.4
 SAMPLE = 32
 """How many patterns are looked at to judge an arrangement."""
 
@@ -135,15 +136,14 @@ def evident(choices: list[Arrangement], from_matlab: bool) -> Arrangement | None
         return None
     if picture.count > 1:
         return picture
-    # A lone matrix may also be a table of a few longer patterns.
-    tables = [
-        each
-        for each in choices
-        if each.order and each.elongation <= 3 and each.count <= 0.8 * math.prod(each.shape)
-    ]
-    if all(
-        math.prod(each.shape) < 25 and each.smoothness < picture.smoothness - 0.05
-        for each in tables
-    ):
-        return picture
-    return None
+    tables = [each for each in choices if each.order and each.elongation <= 3]
+    return None if any(_is_rival(table, picture) for table in tables) else picture
+
+
+def _is_rival(table: Arrangement, picture: Arrangement) -> bool:
+    """Whether a lone matrix could well be this table of flat patterns, and not one picture."""
+    size = math.prod(table.shape)
+    if picture.smoothness < CLEARLY_SMOOTH:
+        return True
+    # Any picture's rows fold into smooth little patterns, so those under 5×5 prove nothing.
+    return size >= 25 and (table.count <= 0.8 * size or picture.smoothness < table.smoothness + 0.1)

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 from hopfield_lab.core.errors import N_, InputError, check_choice
-from hopfield_lab.core.formats import archives, drawings, literals, matlab, octave, tables
+from hopfield_lab.core.formats import drawings, literals, matlab, octave, tables
 from hopfield_lab.core.formats.blocks import Block, Budget
 from hopfield_lab.core.patterns import PatternSet
 
@@ -33,9 +33,9 @@ def _starts(signature: bytes) -> Callable[[bytes], object]:
     return re.compile(signature, re.DOTALL).match
 
 
-def _in_images(name: str) -> Callable[..., Any]:
-    """Pillow loads only when an image is met."""
-    return lambda *args: resolve_name(f"hopfield_lab.core.formats.images:{name}")(*args)
+def _on_demand(name: str) -> Callable[..., Any]:
+    """Pillow, zip and XML load only when such a file is met."""
+    return lambda *args: resolve_name(f"hopfield_lab.core.formats.{name}")(*args)
 
 
 IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi"
@@ -43,9 +43,9 @@ PORTABLE_BITMAP = rb"P[1-6]\s+(#[^\n]*\s+)*+[1-9]\d*\s+[1-9]\d*\s"
 
 BINARY_READERS: dict[str, Reader[bytes]] = {
     "mat": Reader(matlab.is_mat, matlab.read_mat),
-    "npy": Reader(_starts(rb"\x93NUMPY"), archives.read_npy),
-    "zip": Reader(_starts(rb"PK\x03\x04"), archives.read_zip),
-    "image": Reader(_starts(IMAGE + b"|" + PORTABLE_BITMAP), _in_images("read_image")),
+    "npy": Reader(_starts(rb"\x93NUMPY"), _on_demand("archives:read_npy")),
+    "zip": Reader(_starts(rb"PK\x03\x04"), _on_demand("archives:read_zip")),
+    "image": Reader(_starts(IMAGE + b"|" + PORTABLE_BITMAP), _on_demand("images:read_image")),
     "mat4": Reader(matlab.is_mat4, matlab.read_mat4),
 }
 TEXT_READERS: dict[str, Reader[str]] = {
@@ -77,7 +77,7 @@ PATTERN_FORMATS = {
     "text": Writer(N_("Text"), ".txt", "text/plain", drawings.write_drawings),
     "csv": Writer(N_("CSV table"), ".csv", "text/csv", tables.write_table),
     "mat": Writer(N_("MATLAB file"), ".mat", MAT_TYPE, matlab.write_mat),
-    "png": Writer(N_("PNG image"), ".png", "image/png", _in_images("write_png")),
+    "png": Writer(N_("PNG image"), ".png", "image/png", _on_demand("images:write_png")),
 }
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import string
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from hopfield_lab.core import InputError, preset
 from hopfield_lab.core.formats import readings
+from hopfield_lab.core.glyphs import glyphs
 
 DIGITS = preset("lab").cells[:4]
 FLAT = DIGITS.reshape(4, 120)
@@ -173,6 +175,12 @@ def test_an_exported_table_survives_a_spreadsheet(names, encoding):
     text = f"name;r1c2;r1c1;notes\r\n{names[0]};1;-1;good\r\n{names[1]};1;1;bad\r\n;;;\r\n"
     found = certain(text.encode(encoding))
     assert (found.names, found.cells.tolist()) == (names, [[[-1, 1]], [[1, 1]]])
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (5, 5), (6, 5), (7, 5)])
+def test_a_squarish_table_is_not_taken_for_one_picture(shape):
+    table = glyphs(string.ascii_uppercase, shape).cells.reshape(26, -1)
+    assert not readings(lines(table))[0].certain
 
 
 def test_octave_writes_three_axes_column_by_column():
