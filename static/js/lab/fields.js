@@ -7,6 +7,12 @@ import { fieldOf, toast } from "../ui.js";
 /** @typedef {Promise<{ok: boolean}>} Outcome */
 
 /**
+ * Where the hand has each slider. On a slow link, an old answer must not pull it back.
+ * @type {Map<string, {value: number, unanswered: number}>}
+ */
+const dragged = new Map();
+
+/**
  * @param {string} label @param {string} value @param {Record<string, string>} choices
  * @param {(value: string) => Outcome} set
  */
@@ -60,9 +66,18 @@ export function checkField(label, checked, set) {
  * @param {(value: number) => unknown} slider.set called all through a drag
  */
 export function sliderField({ label, reading, value, max, step = 1, set }) {
+  /** @param {Event} event */
+  const slide = async (event) => {
+    const hand = dragged.get(label) ?? { value, unanswered: 0 };
+    dragged.set(label, hand);
+    hand.value = fieldOf(event).valueAsNumber;
+    hand.unanswered++;
+    await set(hand.value);
+    if (--hand.unanswered === 0) dragged.delete(label);
+  };
   return html`<label class="slider">
     <span class="spread">${label}<span class="muted figures" aria-hidden="true">${reading}</span></span>
-    <input type="range" min="0" max=${max} step=${step} .value=${String(value)}
-      aria-valuetext=${reading} @input=${(/** @type {Event} */ event) => set(fieldOf(event).valueAsNumber)} />
+    <input type="range" min="0" max=${max} step=${step} aria-valuetext=${reading}
+      .value=${String(dragged.get(label)?.value ?? value)} @input=${slide} />
   </label>`;
 }

@@ -36,7 +36,11 @@ export function networkView(lab) {
   const diagonal = checkField(_("Each neuron feeds itself too"), setup.self_connections, (on) =>
     lab.change({ self_connections: on }),
   );
-  return html`<details>
+  const reveal = (/** @type {Event} */ { target }) => {
+    if (target instanceof HTMLDetailsElement && target.open)
+      target.scrollIntoView({ block: "nearest" });
+  };
+  return html`<details @toggle=${reveal}>
     <summary><h2>${_("Network")}</h2> <span class="muted small">· ${rule.title}</span></summary>
     <fieldset class="stack" ?disabled=${lab.readOnly}>
       ${choiceField(_("Learning rule"), setup.rule, Object.fromEntries(rules), setRule)}
