@@ -1,19 +1,24 @@
 /** The stored patterns, and whether each is a fixed point. */
 
-import { html, nothing } from "lit-html";
+import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
+import { followSetup, ownSet, ownSets } from "../library/own-sets.js";
 import { memoryTools } from "../library/tools.js";
+import { byId } from "../page.js";
 import { countOnes, picture } from "../picture.js";
 import { choiceField } from "./fields.js";
 import { labData } from "./lab.js";
 
+/** @import { PatternSet } from "../run/patterns.js" */
 /** @import { Lab } from "./lab.js" */
 
 // Beyond this many, the rest are chosen by name: a thousand pictures would slow every click.
 const MOST_PICTURES = 64;
+const MOST_CELLS = 50_000;
 
-/** @type {WeakMap<object, unknown[]>} */
+/** @type {WeakMap<PatternSet, unknown[]>} */
 const thumbnails = new WeakMap();
+let revealed = "";
 
 /** @param {Lab} lab @param {string} name */
 export async function openDiagnosis(lab, name) {
@@ -27,15 +32,26 @@ export function stabilityByName(lab) {
   return new Map(lab.stored.map((index, place) => [names[index], stable[place] === "1"]));
 }
 
+/** @param {string} id */
+export function setTitle(id) {
+  const other = id.startsWith("random-") ? _("Random patterns") : _("A shared set");
+  return labData.presets[id] ?? ownSet(id)?.title ?? other;
+}
+
+/** For changes that the lab knows nothing of, such as a set's title. @param {Lab} lab */
+export function redrawMemories(lab) {
+  render(memoriesView(lab), byId("memories"));
+}
+
 /** @param {Lab} lab */
 export function memoriesView(lab) {
   const { patterns, setup } = lab;
+  if (lab.store === lab.own) followSetup(setup);
   const sets = { ...labData.presets };
-  sets[setup.patterns] ??= setup.patterns.startsWith("random-")
-    ? _("Random patterns")
-    : _("Your own set");
-  const chooseSet = (/** @type {string} */ name) =>
-    lab.change({ patterns: name, off: [], start: null, cue: null });
+  for (const { patterns: id, title } of ownSets()) sets[id] ??= title;
+  sets[setup.patterns] ??= setTitle(setup.patterns);
+  const chooseSet = (/** @type {string} */ id) =>
+    lab.change({ patterns: id, off: ownSet(id)?.off ?? [], start: null, cue: null });
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
     <h2>${_("Memories")}</h2>
     ${choiceField(_("Set of patterns"), setup.patterns, sets, chooseSet, true)}
@@ -44,55 +60,79 @@ export function memoriesView(lab) {
   </fieldset>`;
 }
 
-/** @param {Lab} lab @param {import("../run/patterns.js").PatternSet} patterns */
+/**
+ * @param {PatternSet} patterns @param {number} index
+ * @param {boolean | undefined} stable undefined if the pattern is not stored
+ * @param {boolean} pressed @param {() => unknown} action
+ */
+export function memoryButton(patterns, index, stable, pressed, action) {
+  const pictures = thumbnails.get(patterns) ?? [];
+  thumbnails.set(patterns, pictures);
+  pictures[index] ??= picture(patterns.bits[index], patterns);
+  const name = patterns.names[index];
+  const stored = stable !== undefined;
+  const status = stored ? (stable ? _("a fixed point") : _("not a fixed point")) : _("not stored");
+  return html`<button class="quiet ${stored ? "" : "off"}" aria-pressed=${pressed}
+    aria-label="${name}, ${status}" title="${name}: ${status}" @click=${action}>
+    ${pictures[index]}
+    <span class="name">
+      ${stored ? html`<b class=${stable ? "good" : "bad"}>${stable ? "✓" : "✕"}</b>` : nothing} ${name}
+    </span>
+  </button>`;
+}
+
+/** @param {Lab} lab @param {PatternSet} patterns */
 function gallery(lab, patterns) {
-  const { start } = lab.setup;
+  const { names, rows, cols } = patterns;
+  const start = lab.setup.start ?? "";
   const stability = stabilityByName(lab);
   const choose = (/** @type {string} */ name) => lab.change({ start: name, cue: null });
-  const pictures =
-    thumbnails.get(patterns) ??
-    patterns.bits.slice(0, MOST_PICTURES).map((bits) => picture(bits, patterns));
-  thumbnails.set(patterns, pictures);
-
-  const buttons = pictures.map((thumbnail, index) => {
-    const name = patterns.names[index];
-    const stable = stability.get(name);
-    const stored = stable !== undefined;
-    const status = stored
-      ? stable
-        ? _("a fixed point")
-        : _("not a fixed point")
-      : _("not stored");
-    return html`<button class="quiet ${stored ? "" : "off"}" aria-pressed=${name === start}
-      aria-label="${name}, ${status}" title="${name}: ${status}" @click=${() => choose(name)}>
-      ${thumbnail}
-      <span class="name">
-        ${stored ? html`<b class=${stable ? "good" : "bad"}>${stable ? "✓" : "✕"}</b>` : nothing} ${name}
-      </span>
-    </button>`;
-  });
+  const page = Math.min(MOST_PICTURES, Math.floor(MOST_CELLS / (rows * cols) / 4) * 4);
+  const place = Math.max(names.indexOf(start), 0);
+  const first = place - (place % page);
+  const buttons = names
+    .slice(first, first + page)
+    .map((name, offset) =>
+      memoryButton(patterns, first + offset, stability.get(name), name === start, () =>
+        choose(name),
+      ),
+    );
   const byName = () =>
     choiceField(
       _("Start from"),
-      start ?? "",
-      Object.fromEntries(patterns.names.map((name) => [name, name])),
+      start,
+      Object.fromEntries(names.map((name) => [name, name])),
       choose,
     );
+  if (start !== revealed) queueMicrotask(() => revealPressed(byId("memories")));
+  revealed = start;
   return html`<div class="memories">${buttons}</div>
-    ${patterns.names.length > MOST_PICTURES ? byName() : nothing} ${summary(lab, stability)}`;
+    ${names.length > page ? byName() : nothing} ${summary(lab, stability, start)}`;
 }
 
-/** @param {Lab} lab @param {Map<string, boolean>} stability */
-function summary(lab, stability) {
+/** Scroll a gallery, and nothing around it, to its chosen memory. @param {Element} around */
+export function revealPressed(around) {
+  const button = around.querySelector('.memories > [aria-pressed="true"]');
+  const gallery = button?.parentElement;
+  if (!button || !gallery) return;
+  const [inner, outer] = [button.getBoundingClientRect(), gallery.getBoundingClientRect()];
+  gallery.scrollTop +=
+    Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);
+}
+
+/**
+ * @param {Lab} lab @param {Map<string, boolean>} stability
+ * @param {string} chosen the memory to explain, if it is one of those that fail
+ */
+export function summary(lab, stability, chosen) {
   const { stable = "", learnt = true } = lab.store.snapshot ?? {};
   const failing = stable.length - countOnes(stable);
   const unfinished = learnt ? "" : _("Training stopped at its limit, unfinished.");
   if (!failing) {
     return html`<p class="small muted"><b class="good">✓</b> ${_("Each is a fixed point: left alone, it stays.")} ${unfinished}</p>`;
   }
-  const start = lab.setup.start ?? "";
   const name =
-    stability.get(start) === false ? start : [...stability].find(([, holds]) => !holds)?.[0];
+    stability.get(chosen) === false ? chosen : [...stability].find(([, holds]) => !holds)?.[0];
   return html`<p class="notice problem">
     ${ngettext("{n} of {total} is not a fixed point.", "{n} of {total} are not fixed points.", failing, { total: stable.length })}
     ${unfinished}

@@ -1,0 +1,45 @@
+/** Saving patterns, weights and runs as files. */
+
+import { html } from "lit-html";
+import { _, language } from "../i18n.js";
+import { url } from "../page.js";
+import { download, toast } from "../ui.js";
+
+/** @import { Lab } from "../lab/lab.js" */
+
+/** @param {Lab} lab @param {string} what such as "run/gif" @param {Element} button shows the wait */
+export async function saveFile(lab, what, button) {
+  if (button.ariaDisabled === "true") return;
+  button.ariaDisabled = "true";
+  const slow = setTimeout(() => toast(_("Preparing the file…")), 600);
+  try {
+    const response = await fetch(url(`/export/${what}`), {
+      method: "POST",
+      headers: {
+        Accept: "application/json",
+        "Accept-Language": language,
+        "Content-Type": "application/json",
+      },
+      body: JSON.stringify(lab.store.recipe),
+    });
+    const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
+    if (name) download(name, await response.blob());
+    else toast((await response.json()).error.message);
+  } catch {
+    toast(_("The server cannot be reached."));
+  }
+  clearTimeout(slow);
+  button.ariaDisabled = null;
+}
+
+/** @param {Lab} lab @param {string} label @param {string} kind @param {Record<string, string>} formats */
+export function downloadRow(lab, label, kind, formats) {
+  const buttons = Object.entries(formats).map(([format, title]) => {
+    const save = (/** @type {Event} */ event) =>
+      saveFile(lab, `${kind}/${format}`, /** @type {Element} */ (event.currentTarget));
+    return html`<button @click=${save}>${title}</button>`;
+  });
+  return html`<div class="row" role="group" aria-label=${label}>
+    <span class="small muted">${label}</span>${buttons}
+  </div>`;
+}

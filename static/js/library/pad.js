@@ -1,0 +1,94 @@
+/** A small surface on which one memory is drawn, by pointer or keyboard. */
+
+import { html, nothing } from "lit-html";
+import { _ } from "../i18n.js";
+import { picture } from "../picture.js";
+import { cellsBetween, cellUnder, movedCell } from "./cells.js";
+
+/** @import { Shape } from "../picture.js" */
+
+export class Pad {
+  /** @type {string[] | null} The drawing, while it is ahead of the server's. */
+  #draft = null;
+  /** @type {{value: string, last: number} | null} */
+  #stroke = null;
+  #unsaved = 0;
+  #cursor = 0;
+  #bits = "";
+  #shape = { rows: 1, cols: 1 };
+
+  /** @param {() => void} redraw @param {(bits: string) => Promise<unknown>} save */
+  constructor(redraw, save) {
+    this.redraw = redraw;
+    this.save = save;
+  }
+
+  /** @param {string} bits @param {Shape} shape @param {string} marks the cells to cross */
+  view(bits, shape, marks) {
+    const { rows, cols } = shape;
+    if (this.#draft?.length !== bits.length) this.#draft = null;
+    this.#bits = this.#draft?.join("") ?? bits;
+    this.#shape = shape;
+    this.#cursor = Math.min(this.#cursor, bits.length - 1);
+    const [row, col] = [Math.floor(this.#cursor / cols), this.#cursor % cols];
+    const place = _("row {row}, column {column}", { row: row + 1, column: col + 1 });
+    const value = this.#bits[this.#cursor] === "1" ? _("ink") : _("background");
+    return html`<div class="pad" tabindex="0" role="application"
+      style="--rows: ${rows}; --cols: ${cols}; --row: ${row}; --col: ${col}"
+      aria-label=${_("This memory’s cells. Arrow keys move, and Space inverts a cell.")}
+      @pointerdown=${this.#press} @pointermove=${this.#drag} @lostpointercapture=${this.#release}
+      @keydown=${this.#key}>
+      ${picture(this.#bits, shape, { marks: this.#draft ? "" : marks })}
+      ${Math.max(rows, cols) <= 32 ? html`<i class="lines"></i>` : nothing}<i class="cursor"></i>
+      <span class="visually-hidden" aria-live="polite">${place}, ${value}</span>
+    </div>`;
+  }
+
+  /** @param {PointerEvent} event */
+  #press = (event) => {
+    if (event.button || this.#stroke) return;
+    /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
+    this.#begin(cellUnder(event, this.#shape));
+  };
+
+  /** @param {PointerEvent} event */
+  #drag = (event) => {
+    const cell = cellUnder(event, this.#shape);
+    if (!this.#stroke || !this.#draft || cell === this.#stroke.last) return;
+    for (const each of cellsBetween(this.#stroke.last, cell, this.#shape.cols)) {
+      this.#draft[each] = this.#stroke.value;
+    }
+    this.#stroke.last = cell;
+    this.redraw();
+  };
+
+  #release = async () => {
+    if (!this.#stroke || !this.#draft) return;
+    this.#stroke = null;
+    this.#unsaved++;
+    await this.save(this.#draft.join(""));
+    if (--this.#unsaved === 0 && !this.#stroke) this.#draft = null;
+    this.redraw();
+  };
+
+  /** @param {KeyboardEvent} event */
+  #key = (event) => {
+    const moved = movedCell(this.#cursor, event.key, this.#shape);
+    if (moved !== null) this.#cursor = moved;
+    else if ([" ", "Enter"].includes(event.key)) {
+      this.#begin(this.#cursor);
+      this.#release();
+    } else return;
+    event.preventDefault();
+    this.redraw();
+  };
+
+  /** @param {number} cell */
+  #begin(cell) {
+    this.#draft ??= [...this.#bits];
+    this.#draft[cell] = this.#draft[cell] === "1" ? "0" : "1";
+    this.#stroke = { value: this.#draft[cell], last: cell };
+    this.#cursor = cell;
+    this.redraw();
+  }
+}

@@ -1,0 +1,104 @@
+"""Downloads of a run's patterns, weights and flips. Each takes the run's recipe."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, Response, request
+
+from hopfield_lab.core.errors import check_choice
+from hopfield_lab.core.formats import (
+    PATTERN_FORMATS,
+    WEIGHT_FORMATS,
+    write_flips,
+    write_gif,
+    write_patterns,
+)
+from hopfield_lab.webapp import server, workers
+from hopfield_lab.webapp.hub import current_hub
+from hopfield_lab.webapp.library import jobs, whole_runs
+from hopfield_lab.webapp.messages import parse
+from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+blueprint = Blueprint("exports", __name__, url_prefix="/export")
+
+RUN_FORMATS = {"csv": "text/csv", "gif": "image/gif"}
+CHUNK_BYTES = 262_144
+
+# A worker needs 400 MB for the largest matrix.
+_weights_turn = server.turnstile(1)
+
+
+@blueprint.post("/patterns/<format>")
+def patterns(format: str) -> Response:
+    writer = PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)]
+    found = current_hub().models.pattern_set(_recipe().setup.patterns)
+    content = workers.run(request.remote_addr, write_patterns, found, format)
+    return _download(content, "patterns" + writer.suffix, writer.media_type)
+
+
+@blueprint.post("/weights/<format>")
+def weights(format: str) -> Response:
+    writer = WEIGHT_FORMATS[check_choice("format", format, WEIGHT_FORMATS)]
+    setup = _recipe().setup
+    model = current_hub().models.get(setup)
+    fields = ("rule", "threshold", "self_connections", "degree")
+    training = {name: getattr(setup, name) for name in fields}
+    cells = model.patterns.cells[model.stored]
+
+    def chunks() -> Iterator[bytes]:
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "weights"
+            with _weights_turn:
+                workers.run(
+                    request.remote_addr,
+                    jobs.save_weights,
+                    path,
+                    format,
+                    cells,
+                    training,
+                    timeout=180,
+                )
+            with path.open("rb") as file:
+                yield b""
+                while chunk := server.off_loop(file.read, CHUNK_BYTES):
+                    yield chunk
+
+    content = chunks()
+    next(content)  # writes the file now, so that a refusal comes before the headers
+    return _download(content, "weights" + writer.suffix, writer.media_type)
+
+
+@blueprint.post("/run/<format>")
+def run(format: str) -> Response:
+    """The whole run, even if it has not been watched to its end. A hot one, as far as it got."""
+    media_type = RUN_FORMATS[check_choice("format", format, RUN_FORMATS)]
+    asked = _recipe()
+    recipe = Recipe(setup=asked.setup, edits=asked.edits, time=asked.time)
+    timeline = Timeline.replay(current_hub().models.get(recipe.setup), recipe, server.sleep)
+    dynamics = timeline.run.dynamics
+    if not (timeline.flips and dynamics.temperature and not dynamics.cool_down):
+        whole_runs.play_out(timeline)
+    log, by_hand = server.off_loop(whole_runs.changes, timeline)
+    cue = timeline.cue.reshape(timeline.model.patterns.shape)
+    if format == "csv":
+        content = workers.run(request.remote_addr, write_flips, cue, log, by_hand)
+    else:
+        content = workers.run(
+            request.remote_addr,
+            write_gif,
+            cue,
+            server.off_loop(list, whole_runs.steps(log, by_hand)),
+        )
+    return _download(content, f"run.{format}", media_type)
+
+
+def _recipe() -> Recipe:
+    return parse(request.get_json(), Recipe)
+
+
+def _download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:
+    response = Response(content, mimetype=media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response

@@ -1,0 +1,55 @@
+"""Runs made in one go, to compare the rules or to go into a file."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from hopfield_lab.core.dynamics import Flips
+from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.setup import Edit
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+SLICE_UPDATES = 64
+
+
+def play_out(timeline: Timeline) -> None:
+    """Go on until the run ends or fills its log, giving way to other students all along."""
+    while not (timeline.run.stop or timeline.is_full()):
+        timeline.advance(updates=SLICE_UPDATES)
+        server.sleep()
+
+
+def outcome(timeline: Timeline) -> Payload:
+    """The verdict is None if the run was still going when its log was full."""
+    return {
+        "stable": timeline.model.stable,
+        "cue": to_bits(timeline.cue),
+        "neurons": timeline.flips.neurons,
+        "times": timeline.flips.times,
+        "verdict": reports.verdict(timeline),
+    }
+
+
+def changes(timeline: Timeline) -> tuple[Flips, list[bool]]:
+    """Every change to the cue in order, and whether each was made by hand."""
+    log, by_hand = Flips(), []
+    state, done = timeline.cue.copy(), 0
+    for edit in [*timeline.edits, Edit(time=0, seq=len(timeline.flips))]:
+        made = timeline.flips[done : edit.seq]
+        log.extend(made)
+        by_hand += [False] * len(made) + [True] * len(edit.cells)
+        done = edit.seq
+        for neuron in [*made.neurons, *edit.cells]:
+            state[neuron] *= -1
+        if count := len(edit.cells):
+            energy = timeline.model.network.energy(state)
+            log.extend(Flips(list(edit.cells), [energy] * count, [edit.time] * count))
+    return log, by_hand
+
+
+def steps(log: Flips, by_hand: list[bool]) -> Iterator[list[int]]:
+    """The neurons that changed together: one flip, a synchronous step or a stroke."""
+    for _, places in groupby(range(len(log)), lambda at: (log.times[at], by_hand[at])):
+        yield [log.neurons[at] for at in places]
