@@ -1,7 +1,11 @@
 from flask import Flask
 
+from hopfield_lab.webapp.experiments import events, routes
+from hopfield_lab.webapp.experiments.jobs import Jobs
 from hopfield_lab.webapp.hub import Hub
 
 
 def register(app: Flask, hub: Hub) -> None:
-    pass
+    jobs = app.extensions["experiments"] = Jobs()
+    app.register_blueprint(routes.blueprint)
+    events.register(hub, jobs)

@@ -1,0 +1,74 @@
+"""Experiments of many trials. To add one, subclass Experiment and give it an entry here."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from hopfield_lab.core.errors import check_choice
+from hopfield_lab.core.experiments.capacity import Capacity
+from hopfield_lab.core.experiments.experiment import Experiment, Tally
+from hopfield_lab.core.experiments.landscape import Landscape
+from hopfield_lab.core.experiments.listing import Trial, find_trials
+from hopfield_lab.core.experiments.outcomes import Attractors, Confusion
+from hopfield_lab.core.experiments.recognition import Noise, Thresholds
+from hopfield_lab.core.experiments.subject import Subject
+from hopfield_lab.core.experiments.temperature import Temperature
+from hopfield_lab.core.patterns import PatternSet
+from hopfield_lab.core.presets import preset
+
+EXPERIMENTS: dict[str, type[Experiment]] = {
+    "noise": Noise,
+    "thresholds": Thresholds,
+    "confusion": Confusion,
+    "capacity": Capacity,
+    "attractors": Attractors,
+    "temperature": Temperature,
+    "landscape": Landscape,
+}
+BUDGET = 3600
+"""Estimated seconds of one core, for Python and the command. The page has a smaller one."""
+SUBJECT_FIELDS = {each.name for each in fields(Subject)} - {"patterns", "given"}
+
+
+@dataclass(frozen=True)
+class Result:
+    """`rows` has a dictionary for each line of the CSV."""
+
+    experiment: Experiment
+    tally: Tally
+    rows: list[dict[str, Any]]
+
+    def trials(self, row: int, failed: bool = False) -> Iterator[Trial]:
+        """The trials behind rows[row], or only those that did not end on their original."""
+        pick = [each for each in self.experiment.rows(self.tally) if not each.summary][row].pick
+        after: int | None = 0
+        while pick and after is not None:
+            wanted = replace(pick, outcome=pick.outcome or ("failed" if failed else ""))
+            found, after = find_trials(self.experiment, wanted, after, 256)
+            yield from found
+
+
+def run_experiment(
+    name: str,
+    patterns: str | PatternSet = "lab",
+    *,
+    budget: float = BUDGET,
+    chunk_size: int | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    **options: Any,
+) -> Result:
+    """`options` are the experiment's settings, and a Subject's fields such as rule and seed."""
+    chosen = {key: options.pop(key) for key in SUBJECT_FIELDS & options.keys()}
+    if isinstance(patterns, str):
+        subject = Subject(patterns, given=preset(patterns), **chosen)
+    else:
+        subject = Subject("", given=patterns, **chosen)
+    experiment = EXPERIMENTS[check_choice("experiment", name, EXPERIMENTS)](subject, options)
+    experiment.check_budget(budget)
+    tally: Tally = {}
+    done, total = 0, experiment.total
+    for chunk in experiment.chunks(chunk_size):
+        experiment.add(tally, experiment.run(chunk))
+        done += len(chunk.trials)
+        progress(done, total)
+    return Result(experiment, tally, experiment.table(tally))

@@ -1,0 +1,134 @@
+"""Stability, recall and one-step error against the load P/N."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from math import ceil
+from typing import Any, ClassVar
+
+import numpy as np
+
+from hopfield_lab.core.errors import N_
+from hopfield_lab.core.experiments import intervals, parameters, theory
+from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally
+from hopfield_lab.core.experiments.parameters import GRIDS, SIZES, Parameter, spaced
+from hopfield_lab.core.experiments.starts import Starts, noisy
+from hopfield_lab.core.patterns import MAX_PATTERNS, Numbers
+from hopfield_lab.core.stability import objections
+
+MOST_OWN_STEPS = 32
+MEASURES = ("stable", "error", "share", "overlap")
+
+
+class Capacity(Experiment):
+    title = N_("Capacity")
+    question = N_("How many patterns fit before the memory fails?")
+    parameters: ClassVar = {
+        "trials": parameters.trials(N_("Trials for each set"), 20),
+        "sets": Parameter(N_("Random sets for each point"), "whole", 5, 2, 40),
+        "sizes": Parameter(N_("Neurons"), "choices", ("120", "256", "1024"), choices=SIZES),
+        "max_load": Parameter(N_("Highest load P/N"), "number", 0.25, 0.01, 2),
+        "steps": parameters.steps(10, 20),
+        "noise": parameters.noise(0.1),
+    }
+    columns = (
+        *("source", "neurons", "patterns", "load", "sets", "trials", "recalled"),
+        *(column for measure in MEASURES for column in intervals.column_names(measure)),
+        *("theory_stable", "theory_error", "theory_overlap"),
+    )
+
+    def plan(self, trials: int) -> list[Block]:
+        subject, settings = self.subject, self.settings
+        blocks = []
+        stored, sets = subject.stored, settings["sets"]
+        for count in sorted({round(each) for each in spaced(1, len(stored), MOST_OWN_STEPS)}):
+            fewer = replace(subject, off=tuple(sorted((*subject.off, *stored[count:]))))
+            # Each pattern gets the same number of trials, and the point as many as the others.
+            blocks.append(Block(fewer, 1, count * ceil(trials * sets / count)))
+        loads = spaced(0, settings["max_load"], settings["steps"] + 1)[1:]
+        for size in settings["sizes"]:
+            counts = {max(round(load * int(size)), 1) for load in loads}
+            for count in sorted(count for count in counts if count <= MAX_PATTERNS):
+                for each in range(sets):
+                    # No two sets share a seed, or the smaller would be the start of the larger.
+                    seed = subject.seed * 1_000_003 + (int(size) * 2048 + count) * 64 + each
+                    blocks.append(Block(subject.on_random(GRIDS[size], count, seed), 1, trials))
+        return blocks
+
+    def starts(self, block: Block, trials: Numbers) -> Starts:
+        originals = trials % block.subject.dimensions[0]
+        return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
+
+    def measure(self, index: int, trials: Numbers) -> Tally:
+        block = self.blocks[index]
+        network, starts = block.subject.network(), self.starts(block, trials)
+        states = block.subject.recall(starts.cues, trials).states
+        right = np.count_nonzero(states == network.patterns[starts.originals], axis=1)
+        dots = 2 * right - network.size
+        sums = [len(trials), (right == network.size).sum(), dots.sum(), (dots**2).sum(), 0, 0]
+        if trials[0] == 0:
+            # These two need no trials: they are counted once, over every pattern of the set.
+            wrong = objections(network, block.subject.tie)
+            sums[4:] = (~wrong.any(axis=1)).sum(), wrong.sum()
+        return {index: np.array(sums)}
+
+    def rows(self, tally: Tally) -> Iterator[Row]:
+        def point(index: int) -> tuple[bool, int, int]:
+            subject = self.blocks[index].subject
+            return subject.patterns == self.subject.patterns, *subject.dimensions
+
+        for (is_own, count, size), group in groupby(sorted(tally), point):
+            indices = tuple(group)
+            sums = np.array([tally[index] for index in indices])
+            load = count / size
+            values: dict[str, Any] = {
+                "source": "own" if is_own else "random",
+                "neurons": size,
+                "patterns": count,
+                "load": round(load, 6),
+                "sets": len(indices),
+                "trials": int(sums[:, 0].sum()),
+                "recalled": int(sums[:, 1].sum()),
+                "theory_stable": round(theory.stable_share(load, size), 6),
+                "theory_error": round(theory.one_step_error(load), 6),
+                "theory_overlap": round(theory.retrieval_overlap(load), 6),
+            }
+            estimates = (_of_one_set if is_own else _over_sets)(sums, count, size)
+            for measure, estimate in zip(MEASURES, estimates, strict=True):
+                values |= intervals.columns(measure, estimate)
+            yield Row(values, Pick(indices))
+
+    def curves(self) -> dict[str, list[tuple[float, float]]]:
+        count, size = self.subject.dimensions
+        highest = max(self.settings["max_load"], count / size)
+        loads = sorted(x for x in {*spaced(0, highest, 61)[1:], 0.138, 0.1386} if x <= highest)
+        curves = {
+            "error": [(load, theory.one_step_error(load)) for load in loads],
+            "overlap": [(load, theory.retrieval_overlap(load)) for load in loads],
+        }
+        for size in map(int, self.settings["sizes"]):
+            curves[f"stable {size}"] = [(load, theory.stable_share(load, size)) for load in loads]
+        return curves
+
+
+def _of_one_set(sums: Numbers, count: int, size: int) -> list[intervals.Estimate]:
+    trials, recalled, dots, squares, stable, wrong = sums[0].tolist()
+    return [
+        intervals.exact(stable / count),
+        intervals.exact(wrong / count / size),
+        intervals.share(recalled, trials),
+        intervals.mean(dots, squares, trials, size),
+    ]
+
+
+def _over_sets(sums: Numbers, count: int, size: int) -> list[intervals.Estimate]:
+    trials, recalled, dots, _, stable, wrong = sums.T
+    patterns, total = count * len(sums), int(trials.sum())
+    # An overlap m is a share (1 + m) / 2 of right cells. Trials are its units, not cells.
+    right, low, high = intervals.share_over_sets((dots / trials / size + 1) / 2, total)
+    return [
+        intervals.share_over_sets(stable / count, patterns),
+        intervals.share_over_sets(wrong / count / size, patterns * size),
+        intervals.share_over_sets(recalled / trials, total),
+        (round(2 * right - 1, 6), round(2 * low - 1, 6), round(2 * high - 1, 6)),
+    ]

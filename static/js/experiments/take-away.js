@@ -1,0 +1,92 @@
+/** A result as a link, a CSV file, or an image for a report. */
+
+import { html, nothing } from "lit-html";
+import { fetchJson } from "../http.js";
+import { _, ngettext } from "../i18n.js";
+import { page } from "../page.js";
+import { spreadsheet } from "../spreadsheet.js";
+import { copyField, download, openDialog } from "../ui.js";
+
+/** @import { Result } from "./bench.js" */
+
+const SHARPNESS = 3;
+const MARGIN = 16;
+const HEADING = 48;
+const STYLES =
+  "fill stroke stroke-width stroke-dasharray stroke-linejoin opacity font-family font-size font-weight".split(
+    " ",
+  );
+
+/** @param {Result} result */
+export async function openShare({ order }) {
+  const dialog = openDialog(_("Share this experiment"));
+  const { error, url, qr, reachable } = await fetchJson("/experiments/share", order);
+  if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
+  const advice = _(
+    "This link works on this computer only. To let others in, restart the server with:",
+  );
+  dialog.show(html`<p>${_("Whoever opens it gets the same trials and the same numbers.")}</p>
+    ${reachable ? nothing : html`<p class="notice problem">${advice} <code>python3 run.py --share</code></p>`}
+    ${copyField(_("Link"), url)}
+    ${qr ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />` : nothing}`);
+}
+
+/** @param {Result} result */
+export function downloadCsv({ order, columns, rows }) {
+  const lines = rows
+    .filter((row) => !row.summary)
+    .map((row) => columns.map((key) => row[key] ?? ""));
+  download(`${order.name}.csv`, spreadsheet([columns, ...lines]));
+}
+
+/** A PNG on white, whatever the theme, that says what made it. @param {Element} plot @param {string} title @param {Result} result */
+export async function downloadImage(plot, title, { order, done }) {
+  const image = await lightPicture(plot);
+  const { patterns = "lab", rule = "hebb", seed = 1 } = order.setup;
+  const facts = [
+    page.data.presets[patterns] ?? patterns,
+    page.data.rules[rule].title,
+    ngettext("{n} trial", "{n} trials", done),
+    `${_("Seed")} ${seed ?? 1}`,
+  ];
+  const canvas = document.createElement("canvas");
+  canvas.width = SHARPNESS * (image.width + 2 * MARGIN);
+  canvas.height = SHARPNESS * (image.height + HEADING + 2 * MARGIN);
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const { fontFamily } = getComputedStyle(plot);
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.scale(SHARPNESS, SHARPNESS);
+  pen.fillStyle = "black";
+  pen.font = `600 16px ${fontFamily}`;
+  pen.fillText(title, MARGIN, MARGIN + 14, image.width);
+  pen.font = `12px ${fontFamily}`;
+  pen.fillText(facts.join(" · "), MARGIN, MARGIN + 34, image.width);
+  pen.drawImage(image, MARGIN, MARGIN + HEADING);
+  const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  canvas.toBlob((blob) => blob && download(`${name}.png`, blob));
+}
+
+/** An image sees no style sheets, so a copy gets the light theme's styles written in. @param {Element} plot */
+async function lightPicture(plot) {
+  const copy = /** @type {HTMLElement} */ (plot.cloneNode(true));
+  copy.style.cssText = "position: fixed; visibility: hidden; color-scheme: light";
+  document.body.append(copy);
+  const drawing = /** @type {SVGSVGElement} */ (copy.querySelector("svg"));
+  const parts = /** @type {SVGElement[]} */ ([...drawing.querySelectorAll("*")]);
+  const styles = parts.map((part) => {
+    const computed = getComputedStyle(part);
+    return [...STYLES, "color"]
+      .map((name) => `${name}: ${computed.getPropertyValue(name)}`)
+      .join(";");
+  });
+  copy.remove();
+  for (const [at, part] of parts.entries()) part.style.cssText = styles[at];
+  drawing.removeAttribute("style");
+  drawing.setAttribute("width", String(drawing.viewBox.baseVal.width));
+  drawing.setAttribute("height", String(drawing.viewBox.baseVal.height));
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(drawing))}`;
+  await image.decode();
+  return image;
+}

@@ -1,0 +1,97 @@
+"""A request for an experiment, as a message and as a link."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any
+from urllib.parse import parse_qsl, urlencode
+
+import msgspec
+from msgspec import Meta
+
+from hopfield_lab.core.errors import check_choice
+from hopfield_lab.core.experiments import EXPERIMENTS, SUBJECT_FIELDS
+from hopfield_lab.core.experiments.experiment import Experiment
+from hopfield_lab.core.experiments.landscape import Landscape, path_moments
+from hopfield_lab.core.experiments.subject import Subject
+from hopfield_lab.core.patterns import Cells
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.messages import Message
+from hopfield_lab.webapp.runs import links
+from hopfield_lab.webapp.runs.models import Models
+from hopfield_lab.webapp.runs.setup import Name, Recipe, Setup
+from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline
+
+BUDGET = 60
+"""Estimated seconds of one core, for one request."""
+NETWORK_FIELDS = ("patterns", "off", "rule", "degree", "threshold", "self_connections")
+PATH_SWEEPS = 30
+
+
+class Order(Message, frozen=True, kw_only=True):
+    name: Name = "noise"
+    setup: Setup = msgspec.field(default_factory=Setup)
+    """Only its network, dynamics and seed count."""
+    settings: Annotated[dict[str, Any], Meta(max_length=20)] = msgspec.field(default_factory=dict)
+    run: Recipe | None = None
+    """The student's run in the lab, for the landscape."""
+
+    @property
+    def drawn_run(self) -> Recipe | None:
+        """The run, if there is a landscape and the run was made on its network."""
+        if self.run is None or self.name != "landscape":
+            return None
+        same = all(getattr(self.run.setup, f) == getattr(self.setup, f) for f in NETWORK_FIELDS)
+        return Recipe(setup=self.run.setup, edits=self.run.edits) if same else None
+
+    def experiment(self, models: Models) -> Experiment:
+        kind = EXPERIMENTS[check_choice("experiment", self.name, EXPERIMENTS)]
+        fields = {name: getattr(self.setup, name) for name in SUBJECT_FIELDS}
+        if fields["seed"] is None:
+            del fields["seed"]
+        patterns = self.setup.patterns
+        subject = Subject(patterns, given=models.pattern_set(patterns), **fields)
+        settings = dict(self.settings)
+        if (run := self.drawn_run) and run.setup.start in subject.names:
+            settings["first"] = settings.get("first") or run.setup.start
+        made = kind(subject, settings)
+        made.check_budget(BUDGET)
+        return made
+
+    def to_query(self, experiment: Experiment) -> str:
+        """Every setting is spelt out, so that the link outlives a change of the defaults."""
+        fields = {"name": self.name}
+        for name, value in experiment.settings.items():
+            fields[name] = ",".join(value) if isinstance(value, tuple) else value
+        if run := self.drawn_run:
+            fields["run"] = links.to_query(run.setup, run.edits)
+        return f"{urlencode(fields)}&{links.to_query(Setup(**experiment.subject.setup()))}"
+
+    def add_path(self, experiment: Experiment, models: Models) -> None:
+        """Give a landscape the student's run, with its edits, carried on to its end."""
+        if not (isinstance(experiment, Landscape) and (run := self.drawn_run)):
+            return
+        timeline = Timeline.replay(models.get(run.setup), run, server.sleep)
+        end = timeline.run.time + PATH_SWEEPS * timeline.cue.size
+        while timeline.run.stop is None and timeline.run.time < end and not timeline.is_full():
+            timeline.advance(updates=SLICE_UPDATES)
+            server.sleep()
+        path: dict[int, Cells] = {}
+        for flips in path_moments(timeline.seq):
+            path[flips] = timeline.state_at(flips)
+            server.sleep()
+        experiment.path = path
+
+
+def from_query(query: Mapping[str, str]) -> Order:
+    name = check_choice("name", query.get("name", "noise"), EXPERIMENTS)
+    settings: dict[str, Any] = {}
+    for key, parameter in EXPERIMENTS[name].parameters.items():
+        if key in query:
+            settings[key] = query[key]
+            # What is not a number stays text, for the experiment to refuse by name.
+            with suppress(ValueError):
+                if parameter.number_type:
+                    settings[key] = parameter.number_type(query[key])
+    setup = (links.from_query(query) or Recipe()).setup
+    run = links.from_query(dict(parse_qsl(query.get("run", ""), keep_blank_values=True)))
+    return Order(name=name, setup=setup, settings=settings, run=run)
