@@ -15,6 +15,8 @@ LIMITS = {
 }
 MOST_REMEMBERED = 50_000
 
+Ledger = dict[tuple[str, str | None], tuple[float, float]]
+
 
 def check(action: str) -> None:
     """Refuse this request if its address has done `action` too often."""
@@ -40,8 +42,7 @@ def _allowance(action: str) -> float:
     return min(burst, left + (now - then) * rate)
 
 
-def _ledger() -> dict[tuple[str, str | None], tuple[float, float]]:
+def _ledger() -> Ledger:
     """What each address had left and when, the least recent first."""
-    ledger: dict[tuple[str, str | None], tuple[float, float]]
-    ledger = current_app.extensions.setdefault("class limits", {})
+    ledger: Ledger = current_app.extensions.setdefault("class limits", {})
     return ledger

@@ -80,6 +80,7 @@ def upgrade() -> None:
         sa.Column("noise", sa.Integer),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("verdict", sa.JSON, nullable=False),
+        sa.Column("pictures", sa.JSON, nullable=False),
         sa.Column("recipe", sa.JSON, nullable=False),
         sa.UniqueConstraint("student_id", "fingerprint"),
     )

@@ -1,0 +1,71 @@
+/** What the teacher's dialogs share. They are open on a projector, in front of the class. */
+
+import { html } from "lit-html";
+import { fetchJson } from "../http.js";
+import { _ } from "../i18n.js";
+import { openDialog, toast } from "../ui.js";
+
+/**
+ * Make a one-time link. It is copied unseen, and shown only if the teacher asks.
+ * @param {string} code @param {number | null} student null for the teacher's own
+ * @param {string} title @param {string} advice
+ */
+export async function openPrivateLink(code, student, title, advice) {
+  const dialog = openDialog(title);
+  const { error, url, qr } = await fetchJson(`/c/${code}/teacher/link`, { student });
+  if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
+  const reveal = () =>
+    show(html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />
+      <input readonly aria-label=${_("Link")} .value=${url} />`);
+  const copy = () => {
+    // navigator.clipboard is missing on the plain http addresses that a class uses.
+    const fill = (/** @type {ClipboardEvent} */ event) => {
+      event.clipboardData?.setData("text/plain", url);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    toast(document.execCommand("copy") ? _("Copied.") : _("Show the link, and copy it by hand."));
+    document.removeEventListener("copy", fill);
+  };
+  /** @param {unknown} secret */
+  const show = (secret) =>
+    dialog.show(html`<p>${advice}</p>
+      <p class="notice">${_("It works once, within a day, for whoever opens it first. Keep it off the projector.")}</p>
+      <div class="row">
+        <button class="primary" @click=${copy}>${_("Copy the link")}</button>
+        <button @click=${reveal}>${_("Show it, with a QR code")}</button>
+      </div>
+      ${secret}`);
+  show(null);
+}
+
+/** Resolves to whether the teacher agreed. @param {string} action @param {string} consequence */
+export function confirmed(action, consequence) {
+  return new Promise((resolve) => {
+    const dialog = openDialog(action, { onClose: () => resolve(false) });
+    const agree = () => {
+      resolve(true);
+      dialog.close();
+    };
+    dialog.show(html`<p>${consequence}</p>
+      <div class="spread">
+        <button @click=${dialog.close}>${_("Cancel")}</button>
+        <button class="danger" @click=${agree}>${action}</button>
+      </div>`);
+  });
+}
+
+/** A handler that gives a form's fields to `action`. @param {(fields: object) => unknown} action */
+export function withFields(action) {
+  return (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    action(Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target))));
+  };
+}
+
+/** @param {string} label @param {string} name @param {string} value */
+export function nameField(label, name, value) {
+  return html`<label class="field">${label}
+    <input name=${name} value=${value} maxlength="60" ?required=${name === "name"} autocomplete="off" />
+  </label>`;
+}

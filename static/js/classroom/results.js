@@ -1,0 +1,157 @@
+/** The class's runs, pooled: recall against noise, and how they ended. */
+
+import { html, nothing, render } from "lit-html";
+import { chart } from "../chart.js";
+import { fetchJson } from "../http.js";
+import { _, ngettext, number, percent } from "../i18n.js";
+import { labData } from "../lab/lab.js";
+import { byId, url } from "../page.js";
+import { request, socket } from "../socket.js";
+import { fieldOf, latestOnly } from "../ui.js";
+
+/** @import { Point } from "../chart.js" */
+/** @import { Setup } from "../run/types.js" */
+/** @import { Teaching } from "./teaching.js" */
+/** @typedef {{setup: Partial<Setup>, runs: number, points: [number, number, number][]}} Network */
+
+const REFRESH = 700;
+const NOISE_STEP = 5;
+
+/** Returns a function to call when the view is shown. @param {Teaching} teaching */
+export function mountResults({ code }) {
+  const element = byId("results-view");
+  /** @type {{kinds: Record<string, number>, networks: Network[]}} */
+  let pool = { kinds: {}, networks: [] };
+  let chosen = "";
+  /** @type {Map<string, Point[]>} */
+  const curves = new Map();
+
+  const refresh = latestOnly(async () => {
+    if (element.hidden) return;
+    const { ok, kinds, networks } = await request("class_pool", { code });
+    if (ok) pool = { kinds, networks };
+    draw();
+    await new Promise((resolve) => setTimeout(resolve, REFRESH));
+  });
+  for (const event of ["class_results", "class_removed", "connect"]) socket.on(event, refresh);
+  addEventListener("resize", () => element.hidden || draw());
+
+  /** @param {Network} network @param {number} most the largest noise on the axis */
+  function curveFor({ setup }, most) {
+    const key = JSON.stringify([setup, most]);
+    if (!curves.has(key)) {
+      curves.set(key, []);
+      fetchJson("/experiments/curve", { setup, max_noise: most }).then(({ ok, points }) => {
+        if (!ok) return void curves.delete(key);
+        curves.set(key, points);
+        draw();
+      });
+    }
+    return curves.get(key) ?? [];
+  }
+
+  /** @param {Network} network */
+  function plot(network) {
+    const points = pooled(network);
+    const most = points.some(({ x }) => x > 0.5) ? 1 : 0.5;
+    const wide = innerWidth >= 1100;
+    return chart({
+      title: _("The class’s recall against noise"),
+      x: { label: _("Noise"), min: 0, max: most, format: percent },
+      y: { label: _("Runs that recalled the original"), min: 0, max: 1, format: percent },
+      series: [
+        { name: _("Computed"), look: "line", colour: "ink", points: curveFor(network, most) },
+        { name: _("This class"), look: "dots", colour: 0, points },
+      ],
+      // On a projector a small drawing is scaled up, so that its words are large.
+      width: wide ? 680 : Math.min(680, innerWidth - 64),
+      height: wide ? 340 : 300,
+    });
+  }
+
+  function draw() {
+    const { networks, kinds } = pool;
+    const network = networks.find(({ setup }) => JSON.stringify(setup) === chosen) ??
+      networks[0] ?? { setup: {}, runs: 0, points: [] };
+    const choose = (/** @type {Event} */ event) => {
+      chosen = fieldOf(event).value;
+      draw();
+    };
+    const choice = html`<select aria-label=${_("Network")} @change=${choose}>
+      ${networks.map((each) => html`<option value=${JSON.stringify(each.setup)} .selected=${each === network}>${describe(each)}</option>`)}
+    </select>`;
+    const home = url(`/c/${code}`);
+    render(
+      html`<section class="card pooled">
+          <div class="wall-head">
+            <h2>${_("The class’s recall against noise")}</h2>
+            ${networks.length ? choice : nothing}
+          </div>
+          ${plot(network)}
+          <p class="muted small">${network.runs ? _("Each dot pools the runs at one noise level, with its 95% interval. Runs changed by hand are left out.") : _("A dot appears as soon as a student finishes a run.")}</p>
+        </section>
+        <div class="stack">
+          <section class="card stack">${endings(kinds)}</section>
+          <section class="card stack tight">
+            <a class="button primary" href="${home}/results.csv" download>${_("Download the runs (CSV)")}</a>
+            <a class="button" href="${home}/students.csv" download>${_("Download the students (CSV)")}</a>
+            <p class="muted small">${_("If your Excel writes decimals with a comma, take these instead:")}
+              <a href="${home}/results.csv?decimal=comma" download>${_("runs with semicolons")}</a>,
+              <a href="${home}/students.csv?decimal=comma" download>${_("students with semicolons")}</a></p>
+          </section>
+        </div>`,
+      element,
+    );
+  }
+  return refresh;
+}
+
+/** A point for each step of noise, with Wilson's 95% interval. @param {Network} network */
+function pooled({ points }) {
+  /** @type {Map<number, number[]>} */
+  const steps = new Map();
+  for (const [noise, runs, recalled] of points) {
+    const step = Math.round(noise / NOISE_STEP);
+    const [sum, n, k] = steps.get(step) ?? [0, 0, 0];
+    steps.set(step, [sum + noise * runs, n + runs, k + recalled]);
+  }
+  const z2 = 1.96 ** 2;
+  return [...steps.values()].map(([sum, n, k]) => {
+    const middle = (k + z2 / 2) / (n + z2);
+    const reach = Math.sqrt(z2 * ((k * (n - k)) / n + z2 / 4)) / (n + z2);
+    const note = ngettext("{n} saved run", "{n} saved runs", n);
+    return { x: sum / n / 100, y: k / n, low: middle - reach, high: middle + reach, note };
+  });
+}
+
+/** @param {Network} network */
+function describe({ setup, runs }) {
+  const { patterns = labData.defaults.patterns, rule = labData.defaults.rule, ...rest } = setup;
+  const others = Object.entries(rest).map(([name, value]) => `${name} = ${value}`);
+  const names = [labData.presets[patterns] ?? _("Your own patterns"), labData.rules[rule].title];
+  return `${[...names, ...others].join(" · ")} (${number(runs)})`;
+}
+
+/** @param {Record<string, number>} kinds */
+function endings(kinds) {
+  const total = Object.values(kinds).reduce((sum, n) => sum + n, 0);
+  const names = {
+    recalled: _("The original"),
+    other: _("Another memory"),
+    inverse: _("An inverse"),
+    mixture: _("A mixture"),
+    spurious: _("A spurious state"),
+    cycle: _("A two-cycle"),
+    limit: _("Stopped at the sweep limit"),
+  };
+  const lines = Object.entries(names)
+    .filter(([kind]) => kinds[kind])
+    .map(
+      ([kind, name]) => html`<li class=${kind === "recalled" ? "recalled" : ""}>
+        <span>${name}</span><strong class="figures">${number(kinds[kind])}</strong>
+        <i style="width: ${(100 * kinds[kind]) / total}%"></i>
+      </li>`,
+    );
+  return html`<h2 class="total">${ngettext("{n} saved run", "{n} saved runs", total)}</h2>
+    <ul class="endings" aria-label=${_("Where they ended")}>${lines}</ul>`;
+}

@@ -1,0 +1,61 @@
+/** What a teacher does once in a while: rename, carry, end and delete the class. */
+
+import { html } from "lit-html";
+import { _ } from "../i18n.js";
+import { url } from "../page.js";
+import { openDialog } from "../ui.js";
+import { confirmed, nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+
+/** @import { Teaching } from "./teaching.js" */
+
+/** @param {Teaching} teaching */
+export function openSettings(teaching) {
+  const { code, state } = teaching;
+  if (!state) return;
+  const dialog = openDialog(_("Settings"));
+  const set = async (/** @type {object} */ settings) =>
+    (await teaching.set(settings)).ok && dialog.close();
+  const carry = () =>
+    openPrivateLink(
+      code,
+      null,
+      _("Teach from another device"),
+      _("Whoever opens this link becomes a teacher of this class."),
+    );
+  const remove = async () => {
+    const consequence = _("“{name}” and all its students’ work will be deleted for good.", {
+      name: state.name,
+    });
+    if (!(await confirmed(_("Delete the class"), consequence))) return;
+    if ((await teaching.ask("class_delete")).ok) location.assign(url("/class/new"));
+  };
+  const signOut = async () => {
+    const consequence = _(
+      "To come back you will need a link from another device, or the command “hopfield-lab classes” on the server.",
+    );
+    if (await confirmed(_("Sign out on this device"), consequence)) {
+      /** @type {HTMLFormElement} */ (dialog.element.querySelector("#sign-out")).submit();
+    }
+  };
+  /** @param {string} label @param {string} meaning @param {() => unknown} action */
+  const line = (label, meaning, action, look = "") =>
+    html`<button class=${look} @click=${action}>${label}</button><p class="muted small">${meaning}</p>`;
+  const ending = state.ended
+    ? line(_("Reopen the class"), _("Students return to their work by the same link."), () =>
+        set({ ended: false }),
+      )
+    : line(_("End the class"), _("Nothing more is saved. You can reopen it at any time."), () =>
+        set({ ended: true }),
+      );
+  dialog.show(html`<form class="rename" @submit=${withFields(set)}>
+      ${nameField(_("Class name"), "name", state.name)}<button>${_("Rename")}</button>
+    </form>
+    <div class="settings-lines">
+      ${line(_("Teach from another device"), _("A private link for your phone or another computer."), carry)}
+      ${ending}
+      ${line(_("Sign out on this device"), _("For a computer that others use after you."), signOut)}
+      ${line(_("Delete the class"), _("With every name, run and answer in it."), remove, "danger")}
+    </div>
+    <p><a href=${url("/class/new")}>${_("Your other classes, or a new one")}</a></p>
+    <form id="sign-out" method="post" action=${url(`/c/${code}/teacher/leave`)} hidden></form>`);
+}

@@ -1,0 +1,84 @@
+/** One student, as the teacher sees them: their live grid, their runs, and their seat. */
+
+import { html, nothing } from "lit-html";
+import { _ } from "../i18n.js";
+import { socket } from "../socket.js";
+import { openDialog } from "../ui.js";
+import { confirmed, nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+import { RunList } from "./run-list.js";
+import { TileGrid } from "./tile-grid.js";
+import { statusWords } from "./wall.js";
+
+/** @import { Student, Teaching } from "./teaching.js" */
+
+/** @param {Teaching} teaching @param {Student} student */
+export function openStudent(teaching, student) {
+  const { lab, code } = teaching;
+  const grid = new TileGrid();
+  const listening = new AbortController();
+  const name = teaching.label(student);
+  const dialog = openDialog(name, { wide: true, onClose: () => listening.abort() });
+  const list = new RunList(teaching, student.id, draw);
+
+  const heardOfRuns = (/** @type {{students: number[]}} */ { students }) =>
+    students.includes(student.id) && list.fetch();
+  socket.on("class_results", heardOfRuns);
+  listening.signal.addEventListener("abort", () => socket.off("class_results", heardOfRuns));
+  const drawGrid = () => student.tile && grid.draw(student.tile);
+  teaching.addEventListener("wall", drawGrid, { signal: listening.signal });
+
+  /** @param {number | null} run null for the one in their lab now @param {boolean} toEveryone */
+  async function replay(run, toEveryone) {
+    if (!(await lab.act("class_replay", { code, student: student.id, run })).ok) return;
+    dialog.close();
+    location.hash = "lab-view";
+    if (toEveryone && !teaching.isPresenting) await teaching.present(true);
+    lab.session.play();
+  }
+  /** @param {number | null} run */
+  const actions = (run) => html`<button @click=${() => replay(run, false)}>${_("Replay")}</button>
+    <button ?hidden=${teaching.state?.ended} @click=${() => replay(run, true)}>${_("Show to everyone")}</button>`;
+
+  const rename = async (/** @type {object} */ fields) =>
+    (await teaching.ask("class_rename", { student: student.id, ...fields })).ok && dialog.close();
+  const giveLink = () =>
+    openPrivateLink(
+      code,
+      student.id,
+      _("A link back to their work"),
+      _("Give this to {name}, to open on their new device.", { name }),
+    );
+  async function remove() {
+    const consequence = _("{name} and all their work will be deleted from this class.", { name });
+    if (!(await confirmed(_("Remove from the class"), consequence))) return;
+    if ((await teaching.ask("class_remove", { student: student.id })).ok) dialog.close();
+  }
+
+  function draw() {
+    const anonymous = teaching.state?.anonymous;
+    const status = statusWords(teaching.status(student), teaching.now - (student.tile?.at ?? 0));
+    const about = anonymous ? [status] : [student.group, student.partner, status];
+    const renaming = html`<details>
+      <summary>${_("Rename")}</summary>
+      <form class="stack tight" @submit=${withFields(rename)}>
+        ${nameField(_("Name"), "name", student.name)}
+        ${nameField(_("Group or student number (optional)"), "group", student.group)}
+        ${nameField(_("Partner at this computer (optional)"), "partner", student.partner)}
+        <button class="primary">${_("Save")}</button>
+      </form>
+    </details>`;
+    dialog.show(html`<div class="student-view">
+      <div class="stack">
+        ${grid.canvas}
+        <p class="muted small">${about.filter(Boolean).join(" · ")}</p>
+        <div class="row" id="live-actions">${student.tile ? actions(null) : nothing}</div>
+        ${renaming}
+        <button class="link" @click=${giveLink}>${_("A link back to their work")}</button>
+        <button class="link bad" @click=${remove}>${_("Remove from the class")}</button>
+      </div>
+      <div class="stack tight">${list.view(actions)}</div>
+    </div>`);
+  }
+  drawGrid();
+  draw();
+}

@@ -1,0 +1,118 @@
+/** The parts of the teacher's page around the wall: the bar, how to join, and the head count. */
+
+import { html, nothing } from "lit-html";
+import { _, ngettext, number } from "../i18n.js";
+import { page, url } from "../page.js";
+import { copyField, icon, openDialog } from "../ui.js";
+import { openSend } from "./send-dialog.js";
+import { openSettings } from "./settings-dialog.js";
+
+/** @import { State } from "./attendance.js" */
+/** @import { Teaching } from "./teaching.js" */
+
+/** @type {{link: string, qr: string, reachable: boolean, others: string[]}} */
+const joining = page.data.joining;
+
+/** @param {Teaching} teaching @param {State} state */
+export function teacherBar(teaching, state) {
+  const { paused, presenter, ended } = state;
+  const present = () => {
+    if (!presenter) location.hash = "lab-view";
+    teaching.present(!presenter);
+  };
+  const actions = ended
+    ? html`<button class="primary" @click=${() => teaching.set({ ended: false })}>${_("Reopen the class")}</button>`
+    : html`<button @click=${() => openSend(teaching, state)}>${_("Send to everyone")}</button>
+      <button class=${presenter ? "primary" : ""} @click=${present}>
+        ${presenter ? _("Stop presenting") : _("Present")}
+      </button>
+      <button class=${paused ? "primary" : ""} @click=${() => teaching.set({ paused: !paused })}>
+        ${icon(paused ? "play" : "pause")}${paused ? _("Resume everyone") : _("Pause everyone")}
+      </button>`;
+  return html`<div class="class-bar ${paused || presenter ? "loud" : ""}">
+    <p class="who"><strong>${state.name}</strong><code>${state.code}</code></p>
+    <p class="news" role="status">${news(teaching, state)}</p>
+    <div class="row">
+      ${actions}<button @click=${() => openSettings(teaching)}>${_("Settings")}</button>
+    </div>
+  </div>`;
+}
+
+export function goneBar() {
+  return html`<div class="class-bar problem">
+    <p role="status"><strong>${_("This class was deleted, or this device was signed out of it.")}</strong></p>
+    <a class="button" href=${url("/class/new")}>${_("Start a class")}</a>
+  </div>`;
+}
+
+/** @param {Teaching} teaching @param {State} state */
+function news(teaching, { paused, presenter, ended }) {
+  if (ended) return _("This class has ended.");
+  if (teaching.isPresenting) return _("Every screen follows your lab.");
+  if (presenter) return _("You are presenting from another tab.");
+  return paused ? _("Everyone is paused.") : "";
+}
+
+/** @param {State} state */
+export function joiningView({ code, locked, ended }) {
+  const closed = ended ? _("This class has ended.") : locked ? _("Joining is locked") : "";
+  const address = joining.link.replace(/^http:\/\//, "").replace(`/${code}`, "");
+  const localOnly = html`<p class="notice problem">
+    ${_("This link works on this computer only. To let others in, restart the server with:")}
+    <code>python3 run.py --share</code>
+  </p>`;
+  return html`
+    <p class="step">${_("Go to")} <strong>${address}</strong></p>
+    <p class="class-code" id="class-code" aria-label=${[...code].join(" ")} role="img">${code}</p>
+    <div class="scan ${closed ? "closed" : ""}">
+      <img src=${joining.qr} alt=${_("The link as a QR code")} />
+      ${closed ? html`<strong>${closed}</strong>` : nothing}
+    </div>
+    ${joining.reachable ? nothing : localOnly} ${copyField(_("Link"), joining.link)}
+    <button class="link small" @click=${openHelp}>${_("Students cannot get in?")}</button>`;
+}
+
+function openHelp() {
+  const others = html`<p>${_("This computer has other addresses, which may work instead:")}</p>
+    ${joining.others.map((link) => copyField(_("Link"), link))}`;
+  openDialog(_("Students cannot get in?")).show(html`<ol class="stack tight advice">
+      <li>${_("Check that they are on the same Wi-Fi as this computer, and not on mobile data.")}</li>
+      <li>${_("Let Python through this computer’s firewall.")}</li>
+      <li>${_("Switch off any VPN, here and on their devices.")}</li>
+      <li>${_("Campus and guest Wi-Fi often keep devices apart. Use a phone’s hotspot or a router of your own: no internet is needed.")}</li>
+    </ol>
+    ${joining.others.length ? others : nothing}`);
+}
+
+/**
+ * @param {Teaching} teaching @param {State} state
+ * @param {{shown: boolean, toggle: () => void}} codePanel
+ */
+export function wallHead(teaching, { anonymous, locked }, codePanel) {
+  const { students, now } = teaching;
+  const statuses = [...students.values()].map((student) => teaching.status(student, now));
+  const counts = Object.entries({ running: _("running"), idle: _("idle"), offline: _("offline") })
+    .map(([status, word]) => ({ word, n: statuses.filter((each) => each === status).length }))
+    .filter(({ n }) => n)
+    .map(({ word, n }) => `${word}: ${number(n)}`);
+  /** @param {string} label @param {boolean} pressed @param {() => unknown} action */
+  const toggle = (label, pressed, action) =>
+    html`<button aria-pressed=${pressed} @click=${action}>${label}</button>`;
+  const empty = html`<div class="nobody">
+    <span class="seats" aria-hidden="true"><i></i><i></i><i></i></span>
+    <h2>${_("Waiting for students")}</h2>
+    <p class="muted">${_("Each one’s grid appears here, live, as they join.")}</p>
+  </div>`;
+  return html`<div class="wall-head">
+      <div>
+        <h2>${ngettext("{n} student", "{n} students", students.size)}</h2>
+        <p class="muted small figures">${counts.join(" · ")}</p>
+      </div>
+      <div class="row">
+        ${toggle(_("Hide names"), anonymous, () => teaching.set({ anonymous: !anonymous }))}
+        ${toggle(_("Lock joining"), locked, () => teaching.set({ locked: !locked }))}
+        ${toggle(_("Hide the code"), !codePanel.shown, codePanel.toggle)}
+      </div>
+    </div>
+    ${students.size ? nothing : empty}`;
+}

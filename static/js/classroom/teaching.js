@@ -1,0 +1,127 @@
+/** The class as its teacher's page knows it, and what the teacher can do to it. */
+
+import { _ } from "../i18n.js";
+import { recall, remember } from "../page.js";
+import { request, socket } from "../socket.js";
+import { latestOnly } from "../ui.js";
+import { Attendance } from "./attendance.js";
+
+/** @import { Lab } from "../lab/lab.js" */
+/** @import { Verdict } from "../run/types.js" */
+/** @import { Seat } from "./attendance.js" */
+/**
+ * @typedef {{id: number, at: number, rows: number, cols: number, cells: string, playing: boolean,
+ *   verdict: Verdict | null}} Tile
+ * @typedef {Seat & {number: number, tile: Tile | null, heard: number}} Student
+ *   `heard` is when a worker last said that they were online
+ * @typedef {{now: number, tiles?: Tile[], here?: number[], left?: number[]}} WallNews
+ */
+
+const OFFLINE_AFTER = 4;
+const IDLE_AFTER = 120;
+
+/** Besides what an Attendance emits, it emits "wall" when a tile may have changed. */
+export class Teaching extends Attendance {
+  /** @type {Map<number, Student>} In order of joining. */
+  students = new Map();
+  #clockOffset = 0;
+  #presentationKey;
+
+  /** @param {Lab} lab @param {string} code */
+  constructor(lab, code) {
+    super(code);
+    this.lab = lab;
+    this.#presentationKey = `presentation ${location.pathname}`;
+    const enter = this.stayIn("class_watch", {}, ({ students, here, now }) => {
+      this.#seat(students);
+      this.#hear({
+        now,
+        here,
+        tiles: students.flatMap((/** @type {Student} */ s) => s.tile ?? []),
+      });
+    });
+    this.refresh = latestOnly(enter);
+    socket.on("connect", () => this.#resumePresenting());
+    socket.on("class_wall", (news) => this.#hear(news));
+    socket.on("class_seat", (seat) => {
+      const known = this.students.has(seat.id);
+      const seats = [...this.students.values()].filter(({ id }) => id !== seat.id);
+      this.#seat([...seats, seat]);
+      if (!known) this.#hear({ now: this.now, here: [seat.id] });
+      this.changed();
+    });
+    socket.on("class_removed", ({ id }) => {
+      this.#seat([...this.students.values()].filter((student) => student.id !== id));
+      this.changed();
+    });
+    socket.on("class_latecomers", () => this.isPresenting && request("class_greet"));
+  }
+
+  /** The server's time, in seconds. */
+  get now() {
+    return performance.now() / 1000 + this.#clockOffset;
+  }
+
+  /** Whether the class is following this very tab. */
+  get isPresenting() {
+    const presenter = this.state?.presenter;
+    return Boolean(presenter) && presenter === recall(sessionStorage, this.#presentationKey);
+  }
+
+  /** The name, unless names are hidden. @param {Student} student */
+  label({ name, number }) {
+    return this.state?.anonymous ? _("Student {number}", { number: String(number) }) : name;
+  }
+
+  /** @param {Student} student */
+  status({ heard, tile }, now = this.now) {
+    if (now - heard > OFFLINE_AFTER) return "offline";
+    if (tile?.playing) return "running";
+    return tile && now - tile.at > IDLE_AFTER ? "idle" : "active";
+  }
+
+  /** @param {object} settings */
+  set(settings) {
+    return this.ask("class_set", settings);
+  }
+
+  /** @param {boolean} on @param {string} [resume] */
+  async present(on, resume) {
+    await this.lab.session.ready;
+    const { ok, state } = await this.ask("class_present", { on, resume });
+    if (ok) remember(sessionStorage, this.#presentationKey, state.presenter);
+    this.changed();
+    return ok;
+  }
+
+  #resumePresenting() {
+    const name = recall(sessionStorage, this.#presentationKey);
+    if (name) this.present(true, name);
+  }
+
+  /** @param {Seat[]} seats */
+  #seat(seats) {
+    const before = this.students;
+    this.students = new Map();
+    for (const { id, name, group, partner } of [...seats].sort((a, b) => a.id - b.id)) {
+      const seat = { id, name, group, partner, number: this.students.size + 1 };
+      this.students.set(id, Object.assign(before.get(id) ?? { tile: null, heard: 0 }, seat));
+    }
+  }
+
+  /** @param {WallNews} news */
+  #hear({ now, tiles = [], here = [], left = [] }) {
+    this.#clockOffset = now - performance.now() / 1000;
+    for (const tile of tiles) {
+      const student = this.students.get(tile.id);
+      if (student && tile.at >= (student.tile?.at ?? 0)) student.tile = tile;
+    }
+    for (const id of [...here, ...left]) {
+      const student = this.students.get(id);
+      if (student) student.heard = left.length ? 0 : now;
+      // The news of their joining was lost between workers.
+      else if (this.state && !left.length) this.refresh();
+    }
+    this.dispatchEvent(new Event("wall"));
+  }
+}

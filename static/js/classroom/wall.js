@@ -1,0 +1,106 @@
+/** Every student's live grid. There may be hundreds, so only what has changed in view is drawn. */
+
+import { html, nothing, render } from "lit-html";
+import { _, ngettext } from "../i18n.js";
+import { byId } from "../page.js";
+import { shortVerdict } from "../run/verdict.js";
+import { TileGrid } from "./tile-grid.js";
+
+/** @import { Student, Teaching } from "./teaching.js" */
+
+/** @param {Teaching} teaching @param {(student: Student) => void} open */
+export function mountWall(teaching, open) {
+  const wall = byId("wall");
+  /** @type {Map<number, TileView>} */
+  const views = new Map();
+  /** @type {Set<Element>} */
+  const inView = new Set();
+  const watcher = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        if (isIntersecting) inView.add(target);
+        else inView.delete(target);
+      }
+      requestFrame();
+    },
+    { root: wall, rootMargin: "150px" },
+  );
+
+  let requested = false;
+  function requestFrame() {
+    if (!requested) requestAnimationFrame(drawFrame);
+    requested = true;
+  }
+
+  function drawFrame() {
+    requested = false;
+    const { students, now } = teaching;
+    for (const [id, { element }] of views) {
+      if (students.has(id)) continue;
+      watcher.unobserve(element);
+      element.remove();
+      views.delete(id);
+    }
+    for (const student of students.values()) {
+      let view = views.get(student.id);
+      if (!view) {
+        view = new TileView(() => open(student));
+        views.set(student.id, view);
+        watcher.observe(wall.appendChild(view.element));
+      }
+      view.describe(teaching, student, now);
+      if (student.tile && inView.has(view.element)) view.grid.draw(student.tile);
+    }
+    const size = students.size <= 8 ? "large" : students.size <= 24 ? "medium" : "small";
+    if (wall.dataset.size !== size) wall.dataset.size = size;
+  }
+
+  teaching.addEventListener("wall", requestFrame);
+  teaching.addEventListener("change", requestFrame);
+  addEventListener("themechange", requestFrame);
+  // Students become idle or offline with no message.
+  setInterval(requestFrame, 1000);
+}
+
+class TileView {
+  element = document.createElement("li");
+  grid = new TileGrid();
+  #described = "";
+  #open;
+
+  /** @param {() => void} open */
+  constructor(open) {
+    this.#open = open;
+  }
+
+  /** @param {Teaching} teaching @param {Student} student @param {number} now */
+  describe(teaching, student, now) {
+    const { tile } = student;
+    const name = teaching.label(student);
+    const status = teaching.status(student, now);
+    const aside = statusWords(status, now - (tile?.at ?? now));
+    const verdict = tile?.verdict ? shortVerdict(tile.verdict) : "";
+    const described = [name, status, aside, verdict].join("\n");
+    if (described === this.#described) return;
+    this.#described = described;
+    const recalled = tile?.verdict?.kind === "recalled";
+    const outcome = verdict
+      ? html`<span class="last ${recalled ? "good" : "bad"}" title=${verdict}>${verdict}</span>`
+      : html`<span class="last muted">${status === "running" ? _("Running…") : _("No run yet")}</span>`;
+    render(
+      html`<button class="tile" data-status=${status} @click=${this.#open}>
+        <span class="frame">${this.grid.canvas}${aside ? html`<span class="badge">${aside}</span>` : nothing}</span>
+        <strong class="name" title=${name}>${name}</strong>
+        ${outcome}
+      </button>`,
+      this.element,
+    );
+  }
+}
+
+/** @param {string} status @param {number} seconds since the student last did anything */
+export function statusWords(status, seconds) {
+  if (status === "offline") return _("Offline");
+  const minutes = Math.floor(seconds / 60);
+  return status === "idle" ? ngettext("Idle for {n} min", "Idle for {n} mins", minutes) : "";
+}

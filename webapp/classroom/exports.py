@@ -1,0 +1,59 @@
+"""A class's runs and its register, as rows for a spreadsheet. docs/classes.md has the columns."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+import msgspec
+from sqlalchemy import case, func, select
+from sqlalchemy.orm import Session
+
+from hopfield_lab.webapp.classes.tables import Student
+from hopfield_lab.webapp.classroom.tables import SavedRun
+from hopfield_lab.webapp.runs import links
+from hopfield_lab.webapp.runs.setup import Recipe
+
+Rows = Iterator[Sequence[object]]
+
+WHO = ("student", "name", "group", "partner")
+SETUP = ("patterns", "rule", "order", "temperature", "start", "pmax1", "pmax2", "seed", "trial")
+VERDICT = ("damaged", "errors", "flips", "sweeps")
+_WHO = Student.id, Student.name, Student.group, Student.partner
+
+
+def runs(session: Session, class_id: int, link_base: str) -> Rows:
+    yield (*WHO, "finished_utc", *SETUP, "edits", "verdict", "nearest", *VERDICT, "link")
+    query = (
+        select(*_WHO, SavedRun.finished, SavedRun.recipe, SavedRun.verdict)
+        .join(SavedRun, SavedRun.student_id == Student.id)
+        .where(Student.class_id == class_id)
+        .order_by(Student.id, SavedRun.id)
+        .execution_options(yield_per=200)
+    )
+    for *who, finished, stored, verdict in session.execute(query):
+        recipe = msgspec.convert(stored, Recipe)
+        yield (
+            *who,
+            _moment(finished),
+            *(getattr(recipe.setup, name) for name in SETUP),
+            len(recipe.edits),
+            *(verdict.get(name) for name in ("kind", "pattern", *VERDICT)),
+            f"{link_base}/?{links.to_query(recipe.setup, recipe.edits)}",
+        )
+
+
+def students(session: Session, class_id: int) -> Rows:
+    yield (*WHO, "joined_utc", "runs", "recalled")
+    recalled = func.count(case((SavedRun.kind == "recalled", 1)))
+    query = (
+        select(*_WHO, Student.joined, func.count(SavedRun.id), recalled)
+        .outerjoin(SavedRun, SavedRun.student_id == Student.id)
+        .where(Student.class_id == class_id)
+        .group_by(Student.id)
+        .order_by(Student.id)
+    )
+    for *who, joined, total, successes in session.execute(query):
+        yield (*who, _moment(joined), total, successes)
+
+
+def _moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M:%S")

@@ -1,0 +1,138 @@
+"""The runs that students finish: describing, saving, listing and pooling them."""
+
+import hashlib
+import time
+from base64 import b64encode
+from collections import Counter
+
+import msgspec
+import numpy as np
+from msgspec.structs import astuple
+from sqlalchemy import case, func, insert, select
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.patterns import Cells
+from hopfield_lab.webapp.classes.tables import Student
+from hopfield_lab.webapp.classroom.tables import SavedRun
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.setup import Recipe, Setup
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+MOST_RUNS = 5000
+"""For one student."""
+RUNS_A_PAGE = 50
+MOST_NETWORKS = 20
+START_FIELDS = ("start", "seed", "trial", "pmax1", "pmax2", "cue", "since", "cool_from")
+NETWORK_DEFAULTS = {
+    name: value
+    for name, value in msgspec.structs.asdict(Setup()).items()
+    if name not in START_FIELDS
+}
+
+
+def packed(cells: Cells) -> str:
+    """Eight cells to a byte, in base 64."""
+    return b64encode(np.packbits(cells > 0).tobytes()).decode()
+
+
+def from_start(timeline: Timeline) -> Recipe:
+    return Recipe(setup=timeline.setup, edits=tuple(timeline.edits), seq=0)
+
+
+def fingerprint(timeline: Timeline) -> str:
+    """The same for a run and for each replay of it."""
+    fields = astuple(timeline.setup), [astuple(edit) for edit in timeline.edits]
+    return hashlib.sha256(msgspec.json.encode(fields)).hexdigest()[:32]
+
+
+def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
+    """A finished run, as a row of SavedRun."""
+    verdict = reports.verdict(timeline)
+    if verdict is None:
+        raise InputError("That run has not finished.")
+    verdict.pop("other_state", None)
+    settings = {name: getattr(timeline.setup, name) for name in NETWORK_DEFAULTS}
+    network = {name: value for name, value in settings.items() if value != NETWORK_DEFAULTS[name]}
+    rows, cols = timeline.model.patterns.shape
+    cue, state = packed(timeline.cue), packed(timeline.run.state)
+    return {
+        "class_id": class_id,
+        "student_id": student_id,
+        "fingerprint": fingerprint(timeline),
+        "finished": time.time(),
+        "network": msgspec.json.encode(network).decode(),
+        "noise": _noise(timeline),
+        "kind": verdict["kind"],
+        "verdict": verdict,
+        "pictures": {"rows": rows, "cols": cols, "cue": cue, "state": state},
+        "recipe": msgspec.to_builtins(from_start(timeline)),
+    }
+
+
+def _noise(timeline: Timeline) -> int | None:
+    """The percentage of cells that noise was set to invert, if noise alone damaged a memory."""
+    setup, original = timeline.setup, timeline.original
+    if original is None or timeline.original_place is None or setup.cue or timeline.edits:
+        return None
+    ink = int(np.count_nonzero(original > 0)) / original.size
+    return round(100 * (ink * (1 - setup.pmax1) + (1 - ink) * (1 - setup.pmax2)))
+
+
+def save(session: Session, runs: list[Payload]) -> list[bool]:
+    """Store the runs that are new. Returns, for each, whether it is now in the database."""
+    ids = {run["student_id"] for run in runs}
+    count = select(func.count()).where(SavedRun.student_id == Student.id).scalar_subquery()
+    sizes = select(Student.id, count).where(Student.id.in_(ids))
+    room = Counter({student: MOST_RUNS - size for student, size in session.execute(sizes)})
+    stored = select(SavedRun.student_id, SavedRun.fingerprint).where(
+        SavedRun.student_id.in_(ids), SavedRun.fingerprint.in_({run["fingerprint"] for run in runs})
+    )
+    known = {tuple(row) for row in session.execute(stored)}
+    keys = [(run["student_id"], run["fingerprint"]) for run in runs]
+    new = []
+    for run, key in zip(runs, keys, strict=True):
+        if key not in known and room[run["student_id"]] > 0:
+            room[run["student_id"]] -= 1
+            known.add(key)
+            new.append(run)
+    if new:
+        session.connection().execute(insert(SavedRun), new)
+    return [key in known for key in keys]
+
+
+def history(session: Session, student_id: int, before: int | None) -> Payload:
+    """A page of a student's runs, the newest first."""
+    theirs = SavedRun.student_id == student_id
+    fields = SavedRun.id, SavedRun.finished, SavedRun.verdict, SavedRun.pictures
+    page = select(*fields).where(theirs).order_by(SavedRun.id.desc()).limit(RUNS_A_PAGE)
+    if before is not None:
+        page = page.where(SavedRun.id < before)
+    total = session.scalar(select(func.count()).where(theirs))
+    return {"runs": [row._asdict() for row in session.execute(page)], "total": total}
+
+
+def pool(session: Session, class_id: int) -> Payload:
+    """How the class's runs ended, and for each network [noise, runs, recalled] at each noise."""
+    theirs = SavedRun.class_id == class_id
+    kinds = select(SavedRun.kind, func.count()).where(theirs).group_by(SavedRun.kind)
+    recalled = func.sum(case((SavedRun.kind == "recalled", 1), else_=0))
+    levels = (
+        select(SavedRun.network, SavedRun.noise, func.count(), recalled)
+        .where(theirs, SavedRun.noise.is_not(None))
+        .group_by(SavedRun.network, SavedRun.noise)
+        .order_by(SavedRun.noise)
+    )
+    points: dict[str, list[list[int]]] = {}
+    sizes: Counter[str] = Counter()
+    for network, noise, runs, successes in session.execute(levels):
+        points.setdefault(network, []).append([noise or 0, runs, successes])
+        sizes[network] += runs
+    return {
+        "kinds": {row[0]: row[1] for row in session.execute(kinds)},
+        "networks": [
+            {"setup": msgspec.json.decode(network), "runs": runs, "points": points[network]}
+            for network, runs in sizes.most_common(MOST_NETWORKS)
+        ],
+    }

@@ -1,0 +1,88 @@
+"""The classes that are connected to this process, and the one way to change a class."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.classes import rooms
+from hopfield_lab.webapp.classes.access import Code, as_teacher, device_of, find_access
+from hopfield_lab.webapp.classes.tables import Classroom, Student
+from hopfield_lab.webapp.classroom import passes
+from hopfield_lab.webapp.classroom.local import LocalClass, state_of
+from hopfield_lab.webapp.connection import Connection
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Message, Payload
+
+M = TypeVar("M", bound=Message)
+T = TypeVar("T")
+Id = Annotated[int, Meta(ge=1, lt=2**31)]
+
+
+class InClass(Message, frozen=True, kw_only=True):
+    code: Code
+
+
+def seat_of(student: Student) -> Payload:
+    return {name: getattr(student, name) for name in ("id", "name", "group", "partner")}
+
+
+def device(connection: Connection) -> str:
+    return device_of(connection.notes.get("cookies", {}))
+
+
+class School:
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.classes: dict[int, LocalClass] = {}
+
+    def on(
+        self, event: str, kind: type[M], handler: Callable[["School", Connection, M], Payload]
+    ) -> None:
+        self.hub.on(event, kind, lambda _, connection, asked: handler(self, connection, asked))
+
+    def enter(self, connection: Connection, classroom: Classroom) -> LocalClass:
+        """The class's local part, which the tab is about to join. A tab has one role at a time."""
+        if connection.closed:
+            raise InputError("Join the class first.", code="forbidden")
+        if earlier := connection.notes.get("class"):
+            earlier.drop(connection)
+        if classroom.id not in self.classes:
+            forget = partial(self.classes.pop, classroom.id)
+            self.classes[classroom.id] = LocalClass(self.hub, classroom, forget)
+        local = self.classes[classroom.id]
+        local.adopt(classroom)
+        return local
+
+    def as_teacher(
+        self, connection: Connection, code: str, work: Callable[[Session, Classroom], T]
+    ) -> Callable[[Session], T]:
+        """`work`, after a check of the teacher's pass in the same transaction."""
+        holder = device(connection)
+        return lambda session: work(session, as_teacher(find_access(session, holder, code)))
+
+    def change(
+        self, connection: Connection, code: str, edit: Callable[[Session, Classroom], object]
+    ) -> Classroom:
+        """Make a teacher's change, and once it is on disk tell everyone."""
+
+        def work(session: Session, classroom: Classroom) -> Classroom:
+            edit(session, classroom)
+            passes.count_change(session, classroom.id)
+            session.refresh(classroom)
+            return classroom
+
+        classroom = self.hub.db.write(self.as_teacher(connection, code, work))
+        if local := self.classes.get(classroom.id):
+            local.adopt(classroom, told=True)
+        for room in (rooms.teachers, rooms.students):
+            rooms.tell(self.hub, room(classroom.id), "class_state", state_of(classroom))
+        return classroom
+
+    def check_passes(self, class_id: int) -> None:
+        """Turn out our tabs that have lost their pass, without waiting for the next second."""
+        if local := self.classes.get(class_id):
+            local.reread()

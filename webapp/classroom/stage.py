@@ -1,0 +1,82 @@
+"""Relays the presenting teacher's run to the class."""
+
+from collections.abc import Callable
+
+from hopfield_lab.webapp.classes import rooms
+from hopfield_lab.webapp.connection import Connection
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.player import News
+
+# Sending to a large audience takes a while, so its messages are spaced out by this much each.
+SECONDS_A_FOLLOWER = 40e-6
+MOST_FLIPS_SENT = 100_000
+"""Flips times followers, in one message. Past it they get the state that the flips led to."""
+
+
+def latecomers(class_id: int) -> str:
+    """The room of those who need the whole run, and not only its next flip."""
+    return f"class {class_id} latecomers"
+
+
+class Stage:
+    def __init__(
+        self, hub: Hub, class_id: int, name: str, teacher: Connection, audience: Callable[[], int]
+    ) -> None:
+        self.name = name
+        self.teacher = teacher
+        self._hub = hub
+        self._class_id = class_id
+        self._audience = audience
+        self._run_id = teacher.player.run_id
+        self._inspection: News = []
+        self._news = self._whole_run()
+        self._resting = True
+        teacher.watchers["stage"] = self._hear
+        hub.clock.start(self._frame)
+
+    def close(self) -> None:
+        self._send_news()
+        self.teacher.watchers.pop("stage", None)
+        self._hub.clock.cancel(self._frame)
+
+    def greet_latecomers(self) -> None:
+        self._send_news()
+        self._tell(latecomers(self._class_id), self._whole_run())
+        self._hub.socketio.close_room(latecomers(self._class_id))
+
+    def _hear(self, event: str, payload: Payload) -> None:
+        if event == "inspection":
+            self._inspection = [(event, payload)]
+        if event == "snapshot" and payload["run"] != self._run_id:
+            # A run that was loaded may have flips already, and it makes older news pointless.
+            self._run_id, self._inspection = payload["run"], []
+            self._news = self._whole_run()
+        else:
+            self._news.append((event, payload))
+        if not self._resting:
+            self._resting = True
+            self._hub.clock.start(self._frame)
+
+    def _frame(self, now: float) -> float | None:
+        self._resting = bool(self._news)
+        self._send_news()
+        return now + self._audience() * SECONDS_A_FOLLOWER if self._resting else None
+
+    def _send_news(self) -> None:
+        news, self._news = self._news, []
+        flips = sum(len(payload["neurons"]) for event, payload in news if event == "flips")
+        if flips * self._audience() > MOST_FLIPS_SENT:
+            news = [("snapshot", self.teacher.player.snapshot())]
+        if news:
+            self._tell(rooms.students(self._class_id), news)
+
+    def _whole_run(self) -> News:
+        player = self.teacher.player
+        recent = max(len(player.timeline.flips) - reports.HISTORY_PAGE, 0)
+        history = {"run": player.run_id, **reports.history(player.timeline, recent)}
+        return [("snapshot", player.snapshot()), ("history", history), *self._inspection]
+
+    def _tell(self, room: str, news: News) -> None:
+        rooms.tell(self._hub, room, "class_stage", {"news": news})
