@@ -24,8 +24,18 @@ def from_text(cell: str) -> str:
     return cell[1:] if as_text(cell[1:]) == cell else cell
 
 
-def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
-    """A CSV file. The byte-order mark makes Excel read it as UTF-8; None is an empty cell."""
+def spreadsheet(rows: Iterable[Iterable[object]], *, decimal_comma: bool = False) -> bytes:
+    """A CSV file. The byte-order mark makes Excel read it as UTF-8; None is an empty cell.
+
+    Where decimals take a comma, Excel also expects semicolons between the cells.
+    """
+
+    def written(cell: object) -> object:
+        if decimal_comma and isinstance(cell, float):
+            return str(cell).replace(".", ",")
+        return as_text(cell)
+
     text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
+    writer.writerows(map(written, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

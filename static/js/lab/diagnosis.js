@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext, percent } from "../i18n.js";
+import { votesView } from "../library/votes.js";
 import { countOnes, picture } from "../picture.js";
 import { request } from "../socket.js";
 import { openDialog } from "../ui.js";
@@ -14,6 +15,7 @@ import { labData } from "./lab.js";
 export async function showDiagnosis(lab, name) {
   const dialog = openDialog(_("Why “{name}” is not a fixed point", { name }));
   const { patterns } = lab;
+  const votes = await votesView(lab, name);
   const { error, objecting, alike, remedy } = await request("diagnose", { name });
   lab.session.training = null;
   lab.changed();
@@ -42,7 +44,7 @@ export async function showDiagnosis(lab, name) {
       ${picture(bitsOf(name), patterns, { marks: objecting, label: name })}
       <div class="stack"><p>${crossed}</p><p>${cause}</p></div>
     </div>
-    <div class="triptych">${alike.map(lookAlike)}</div>
+    ${votes === nothing ? html`<div class="triptych">${alike.map(lookAlike)}</div>` : votes}
     ${remedy ? remedyView(lab, remedy, dialog.close) : html`<p class="notice">${_("None of the rules that were tried holds it. Make the patterns less alike.")}</p>`}`);
 }
 

@@ -3,22 +3,10 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { byId } from "../page.js";
+import { cellsBetween, cellUnder, describeCell, movedCell } from "../run/cells.js";
 import { icon, iconButton } from "../ui.js";
 
-/** @import { Grid } from "../run/grid.js" */
 /** @import { Lab } from "./lab.js" */
-
-/** @type {Record<string, [number, number]>} Rows and columns that a key moves by. */
-const MOVES = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  Home: [0, -Infinity],
-  End: [0, Infinity],
-  PageUp: [-Infinity, 0],
-  PageDown: [Infinity, 0],
-};
 
 export class GridInput {
   #cursor = 0;
@@ -26,11 +14,10 @@ export class GridInput {
   /** @type {(ReturnType<Lab["beginStroke"]> & {last: number}) | null} */
   #stroke = null;
 
-  /** @param {Lab} lab @param {Grid} grid */
-  constructor(lab, grid) {
+  /** @param {Lab} lab @param {HTMLCanvasElement} canvas */
+  constructor(lab, canvas) {
     this.lab = lab;
-    this.grid = grid;
-    const { canvas } = grid;
+    this.canvas = canvas;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => this.#drag(event));
     canvas.addEventListener("lostpointercapture", () => this.#release());
@@ -60,12 +47,12 @@ export class GridInput {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    const cell = this.grid.cellAt(event);
-    if (cell === null || this.#stroke) return;
+    if (this.#stroke) return;
+    const cell = cellUnder(event, this.#shape);
     this.#cursor = cell;
     this.#byKeyboard = false;
     this.#use(cell, event.button === 2 || event.altKey);
-    if (this.#stroke) this.grid.canvas.setPointerCapture(event.pointerId);
+    if (this.#stroke) this.canvas.setPointerCapture(event.pointerId);
   }
 
   /** Inspect a cell, or begin a stroke on it. @param {number} cell @param {boolean} inspect */
@@ -81,19 +68,12 @@ export class GridInput {
     }
   }
 
-  /** A quick hand skips cells, so the line between two events is filled. @param {PointerEvent} event */
+  /** @param {PointerEvent} event */
   #drag(event) {
     const stroke = this.#stroke;
-    const cell = stroke && event.isPrimary ? this.grid.cellAt(event) : null;
-    if (!stroke || cell === null) return;
-    const { cols } = this.#shape;
-    const [row, col] = [Math.floor(stroke.last / cols), stroke.last % cols];
-    const [down, across] = [Math.floor(cell / cols) - row, (cell % cols) - col];
-    const steps = Math.max(Math.abs(down), Math.abs(across));
-    for (let step = 1; step <= steps; step++) {
-      const share = step / steps;
-      stroke.add(Math.round(row + down * share) * cols + Math.round(col + across * share));
-    }
+    if (!stroke || !event.isPrimary) return;
+    const cell = cellUnder(event, this.#shape);
+    for (const passed of cellsBetween(stroke.last, cell, this.#shape.cols)) stroke.add(passed);
     stroke.last = cell;
   }
 
@@ -104,14 +84,10 @@ export class GridInput {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const { rows, cols } = this.#shape;
-    const move = MOVES[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (move) {
-      const row = Math.min(Math.max(Math.floor(this.#cursor / cols) + move[0], 0), rows - 1);
-      const col = Math.min(Math.max((this.#cursor % cols) + move[1], 0), cols - 1);
-      this.#cursor = row * cols + col;
-    } else if ([" ", "Enter", "i", "I"].includes(event.key)) {
+    const moved = movedCell(this.#cursor, event.key, this.#shape);
+    if (moved !== null) this.#cursor = moved;
+    else if ([" ", "Enter", "i", "I"].includes(event.key)) {
       this.#use(this.#cursor, event.key.toLowerCase() === "i");
       this.#release();
     } else return;
@@ -130,15 +106,8 @@ export class GridInput {
     if (!shown) return;
     const wants =
       lab.store.unstable[cell] && !lab.painted.has(cell) && !lab.hidden.has("inspector");
-    const words = [
-      _("row {row}, column {column}", {
-        row: Math.floor(cell / cols) + 1,
-        column: (cell % cols) + 1,
-      }),
-      this.#valueAt(cell) ? _("ink") : _("background"),
-      ...(wants ? [_("wants to flip")] : []),
-    ];
-    byId("grid-voice").textContent = words.join(", ");
+    const words = describeCell(cell, cols, this.#valueAt(cell));
+    byId("grid-voice").textContent = wants ? `${words}, ${_("wants to flip")}` : words;
   }
 }
 

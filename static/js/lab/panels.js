@@ -21,7 +21,7 @@ import { Trials } from "./trials.js";
 export function mountPanels(lab) {
   const trials = new Trials(lab);
   const grid = new Grid(/** @type {HTMLCanvasElement} */ (byId("grid")), requestFrame);
-  const input = new GridInput(lab, grid);
+  const input = new GridInput(lab, grid.canvas);
   keepInspecting(lab);
 
   // Each panel is drawn again only when something that it lists has changed.

@@ -35,15 +35,6 @@ export class Grid {
     addEventListener("themechange", redraw);
   }
 
-  /** The cell under a pointer, or null. @param {MouseEvent} event */
-  cellAt({ clientX, clientY }) {
-    const box = this.canvas.getBoundingClientRect();
-    const col = Math.floor(((clientX - box.left) / box.width) * this.#cols);
-    const row = Math.floor(((clientY - box.top) / box.height) * this.#rows);
-    const inside = row >= 0 && row < this.#rows && col >= 0 && col < this.#cols;
-    return inside ? row * this.#cols + col : null;
-  }
-
   /**
    * Returns whether a glow is still fading, and so needs another frame.
    * @param {RunStore} store @param {number} now @param {Overlay} [overlay]

@@ -16,6 +16,8 @@ export function patternSet(name) {
   if (!set) {
     set = fetchSet(name);
     fetched.set(name, set);
+    // Every edit makes a new set, and a large one is 4 MB.
+    if (fetched.size > 16) fetched.delete([...fetched.keys()][0]);
   }
   return set;
 }

@@ -4,6 +4,7 @@ import { html, nothing, render } from "lit-html";
 import { _, number } from "../i18n.js";
 import { url } from "../page.js";
 import { differences, picture } from "../picture.js";
+import { cellUnder, describeCell, movedCell } from "../run/cells.js";
 import { energyCurve } from "../run/energy.js";
 import { Grid } from "../run/grid.js";
 import { equations, inWords } from "../run/inspection.js";
@@ -26,6 +27,8 @@ export class Figure {
   /** The figure's run while another figure has the stage. */
   frozen = new RunStore();
   #choice = 0;
+  /** @type {number | null} The keyboard's cell. */
+  #cursor = null;
   #frameRequested = false;
   #inspectedAt = "";
   /** @type {Grid | null} */
@@ -59,7 +62,10 @@ export class Figure {
     if (canvas) this.#grid ??= new Grid(canvas, this.redraw);
     const inspects = this.definition.shows.includes("equations");
     if (inspects && this.stage.live === this) this.#inspect();
-    const fading = this.#grid?.draw(store, now, { inspected: store.inspection?.neuron });
+    const fading = this.#grid?.draw(store, now, {
+      inspected: store.inspection?.neuron,
+      cursor: this.#cursor,
+    });
     if (flipsWaiting || fading) this.redraw();
   }
 
@@ -69,9 +75,8 @@ export class Figure {
     this.stage.use(this, () => {}, { setup: this.definition.choices[choice].setup });
   }
 
-  /** @param {number | null | undefined} cell */
+  /** @param {number} cell */
   #toggle(cell) {
-    if (cell == null) return;
     const value = this.store.cells[cell] ? -1 : 1;
     this.stage.use(this, (session) => session.send("edit", { cells: [cell], value }));
   }
@@ -92,10 +97,9 @@ export class Figure {
       ({ label }, index) =>
         html`<button aria-pressed=${index === this.#choice} @click=${() => this.#choose(index)}>${label}</button>`,
     );
-    const click = (/** @type {MouseEvent} */ event) => this.#toggle(this.#grid?.cellAt(event));
     const network = weights
       ? diagram(store.cells, weights, (neuron) => this.#toggle(neuron))
-      : html`<canvas role="img" aria-label=${_("The grid of neurons")} @click=${click}></canvas>`;
+      : this.#canvas();
     const toggle = () =>
       stage.use(this, (session) => (session.store.playing ? session.pause() : session.play()));
     const step = () => stage.use(this, (session) => session.send("step", { unit: "update" }));
@@ -112,6 +116,32 @@ export class Figure {
         ${iconButton("start", _("Back to the start"), () => this.#choose(this.#choice))}
         <a href=${url(`/?${choices[this.#choice].query}`)}>${_("Open in the lab")}</a>
       </div>`;
+  }
+
+  #canvas() {
+    const { snapshot, cells } = this.store;
+    if (!snapshot) return nothing;
+    /** @param {number | null} cell */
+    const point = (cell) => {
+      this.#cursor = cell;
+      this.redraw();
+    };
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      const cell = Math.min(this.#cursor ?? 0, cells.length - 1);
+      const moved = movedCell(cell, event.key, snapshot);
+      if (moved === null && event.key !== " " && event.key !== "Enter") return;
+      event.preventDefault();
+      if (moved === null) this.#toggle(cell);
+      point(moved ?? cell);
+    };
+    const cell = this.#cursor;
+    return html`<canvas role="application" tabindex="0" aria-label=${_("The grid of neurons")}
+        @click=${(/** @type {MouseEvent} */ event) => this.#toggle(cellUnder(event, snapshot))}
+        @keydown=${press} @blur=${() => point(null)}></canvas>
+      <p class="visually-hidden" aria-live="polite">
+        ${cell === null ? nothing : describeCell(cell, snapshot.cols, cells[cell])}
+      </p>`;
   }
 
   #commentary() {
