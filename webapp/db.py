@@ -4,7 +4,7 @@ import errno
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -141,7 +141,7 @@ class Database:
                 raise
             raise full from error
         except (exc.DatabaseError, sqlite3.DatabaseError) as error:
-            cause = getattr(error, "orig", error)
+            cause = _first_cause(error)
             code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
             if code in NO_ROOM:
                 raise full from error
@@ -214,6 +214,13 @@ def _writing(engine: Engine) -> Iterator[Connection]:
         yield connection
 
 
+def _first_cause(error: BaseException) -> BaseException:
+    """A full disk ends the transaction, so undoing the savepoint fails too and hides the cause."""
+    while isinstance(error.__context__, (exc.DatabaseError, sqlite3.DatabaseError)):
+        error = error.__context__
+    return error
+
+
 def _attempt(connection: Connection, write: _Write) -> None:
     """Run one write in a savepoint, so that its failure spares the rest of the batch."""
     session = Session(connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
@@ -225,6 +232,4 @@ def _attempt(connection: Connection, write: _Write) -> None:
     except Exception as error:
         write.error = error
     finally:
-        # After a full disk the savepoint is gone, and failing to undo it would hide the cause.
-        with suppress(exc.OperationalError):
-            session.close()
+        session.close()
