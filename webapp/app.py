@@ -1,23 +1,22 @@
 """The app factory."""
 
-from functools import partial
 from pkgutil import resolve_name
 
 from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_socketio import SocketIO
 from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp import assets, i18n, security, server
+from hopfield_lab.webapp import admission, assets, i18n, security
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.hub import Hub, refusal
-from hopfield_lab.webapp.messages import MAX_MESSAGE_BYTES, FastJson
+from hopfield_lab.webapp.hub import STATUS_OF_CODE, Hub, refusal
+from hopfield_lab.webapp.logs import DiscreetFlask
+from hopfield_lab.webapp.proxy import behind_proxy
+from hopfield_lab.webapp.transport import Rooms, open_sockets
 
 FEATURES = ("lab", "classroom", "library", "experiments", "worksheet", "theory")
 """Each is a folder whose feature.py has register(app, hub)."""
 
-STATUS_OF_CODE = {"forbidden": 403, "missing": 404, "rate": 429, "storage": 507, "server": 500}
 HTTP_ERRORS = {
     403: N_("This page is not open to you."),
     404: N_("There is no such page."),
@@ -27,24 +26,16 @@ HTTP_ERRORS = {
 
 
 def create_app(config: Config) -> Flask:
-    app = Flask(__name__, static_folder=None, template_folder="../templates")
+    app = DiscreetFlask(__name__, static_folder=None, template_folder="../templates")
     app.config["MAX_CONTENT_LENGTH"] = 1_000_000
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    socketio = SocketIO(
-        app,
-        async_mode=server.ASYNC_MODE,
-        async_handlers=False,  # or one tab's requests could finish out of order
-        cors_allowed_origins=partial(security.is_own_origin, config),
-        json=FastJson,
-        max_http_buffer_size=MAX_MESSAGE_BYTES,
-        ping_interval=10,
-        ping_timeout=30,
-    )
-    hub = app.extensions["hub"] = Hub(config, socketio)
+    hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, Rooms()))
+    app.wsgi_app = behind_proxy(app.wsgi_app, config)  # type: ignore[method-assign,assignment]
     security.register(app, config)
+    hub.door.register(app)
     assets.register(app)
     i18n.register(app)
-    app.add_url_rule("/healthz", "healthz", lambda: "ok")
+    app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _http_error)
     for feature in FEATURES:
@@ -57,6 +48,8 @@ def _refused(error: InputError, status: int | None = None) -> ResponseReturnValu
     status = status or STATUS_OF_CODE.get(error.code, 400)
     if request.accept_mimetypes.best == "application/json":
         return answer, status
+    if error.code == "full":
+        return admission.full_page()
     return render_template("error.html", message=answer["error"]["message"]), status
 
 

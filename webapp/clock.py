@@ -11,8 +11,10 @@ from hopfield_lab.webapp import server
 Task = Callable[[float], float | None]
 """Takes the time. Returns when to be called next, or None for never."""
 
-# Clicks are read only when the clock gives way, so it does so this often.
+# Clicks are read only when the clock gives way, so it does so this often. When requests then keep
+# it waiting, its next turn is as long as they took, or the streams would starve.
 TURN_SECONDS = 0.002
+LONGEST_TURN = 0.01
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,8 @@ class Clock:
         self._tickets: dict[Task, int] = {}
         self._numbers = itertools.count()
         self._alarm = server.Alarm()
+        self.worst_delay = 0.0
+        """The longest that a round of due tasks has taken, for the log."""
 
     def __len__(self) -> int:
         return len(self._tickets)
@@ -44,16 +48,17 @@ class Clock:
         for _, ticket, task in due:
             if self._tickets.get(task) == ticket:
                 self._call(task, ticket, now)
-            if time.perf_counter() > turn_ends:
+            if (left_at := time.perf_counter()) > turn_ends:
                 server.sleep()
-                turn_ends = time.perf_counter() + TURN_SECONDS
+                back_at = time.perf_counter()
+                turn_ends = back_at + min(max(back_at - left_at, TURN_SECONDS), LONGEST_TURN)
 
     def run_forever(self) -> None:
         while True:
-            self.tick(time.monotonic())
-            # The cap lets Windows notice Ctrl-C.
+            self.tick(now := time.monotonic())
+            self.worst_delay = max(self.worst_delay, time.monotonic() - now)
             wait = self._queue[0][0] - time.monotonic() if self._queue else 1
-            self._alarm.wait(min(max(wait, 0.001), 1))
+            self._alarm.wait(max(wait, 0.001))
             server.sleep()
 
     def _schedule(self, task: Task, due: float) -> None:

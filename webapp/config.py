@@ -23,8 +23,20 @@ class Config:
     data: Path = DEFAULT_DATA
     no_browser: bool = False
     passphrase: str | None = field(default=None, repr=False)
+    capacity: int = 2000
+    database: str | None = field(default=None, repr=False)
+    redis: str | None = field(default=None, repr=False)
+    proxies: int = 0
+    verbose: bool = False
 
     def __post_init__(self) -> None:
+        # These messages leave the address out, since it may hold a password.
+        if self.database and not self.database.startswith(("postgresql://", "postgres://")):
+            raise InputError("--database must look like postgresql://user:password@host/name.")
+        if self.redis and not self.redis.startswith(("redis://", "rediss://", "unix://")):
+            raise InputError("--redis must look like redis://:password@host:6379.")
+        if self.redis and not self.database:
+            raise InputError("--redis needs --database too, or workers would not share classes.")
         if self.public_url is not None:
             parts = urlsplit(self.public_url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
@@ -47,6 +59,19 @@ OPTIONS: dict[str, dict[str, Any]] = {
     },
     "no-browser": {"is_flag": True, "help": "Do not open the page."},
     "passphrase": {"help": "Only those who know this can create a class."},
+    "capacity": {
+        "type": click.IntRange(1),
+        "default": Config.capacity,
+        "help": "Open tabs at which newcomers are told that the lab is full.",
+    },
+    "database": {"metavar": "URL", "help": "Keep everything in this PostgreSQL database."},
+    "redis": {"metavar": "URL", "help": "Share classes with other workers through this Redis."},
+    "proxies": {
+        "type": click.IntRange(0, 9),
+        "default": 0,
+        "help": "How many proxies in front to trust for X-Forwarded-For and X-Forwarded-Proto.",
+    },
+    "verbose": {"is_flag": True, "help": "Log the server's load every minute."},
 }
 
 

@@ -13,6 +13,9 @@ from hopfield_lab.webapp.runs.player import Player
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 1000
 MOST_UNSENT = 64
+# A tab whose requests are costly waits between them, and so gets this share of the processor.
+FAIR_SHARE = 0.1
+BURST_SECONDS = 0.3
 
 
 class Connection:
@@ -32,9 +35,10 @@ class Connection:
         self.notes: dict[str, Any] = {}
         self._server = socketio.server
         transport_id = self._server.manager.eio_sid_from_sid(sid, "/")
-        self._transport = self._server.eio.sockets.get(transport_id)
+        self.transport = self._server.eio.sockets.get(transport_id)
         self._allowance = float(REQUEST_BURST)
         self._last_request = time.monotonic()
+        self._paid_until = 0.0
 
     def send(self, event: str, payload: Payload) -> None:
         """Send to this tab alone, never by way of other workers."""
@@ -52,7 +56,7 @@ class Connection:
     @property
     def stalled(self) -> bool:
         """Whether the tab has stopped reading. Its send queue has no bound of its own."""
-        return self._transport is not None and self._transport.queue.qsize() > MOST_UNSENT
+        return self.transport is not None and self.transport.queue.qsize() > MOST_UNSENT
 
     def spend_request(self) -> float:
         """Count a request. Returns how many more it could make right now; below 0, refuse it."""
@@ -61,3 +65,11 @@ class Connection:
         self._allowance = max(min(self._allowance + earned, REQUEST_BURST) - 1, -10)
         self._last_request = now
         return self._allowance
+
+    def spend_time(self, seconds: float) -> None:
+        self._paid_until = max(self._paid_until, time.monotonic()) + seconds / FAIR_SHARE
+
+    @property
+    def time_owed(self) -> float:
+        """How long its next request must wait, if that is above 0."""
+        return self._paid_until - time.monotonic() - BURST_SECONDS / FAIR_SHARE

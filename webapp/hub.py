@@ -1,14 +1,17 @@
 """What the features share, and the one way in for socket requests."""
 
 import logging
+import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from flask import current_app, request
-from flask_socketio import SocketIO
+from flask_socketio import ConnectionRefusedError, SocketIO
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import i18n, server
+from hopfield_lab.webapp.admission import Door
 from hopfield_lab.webapp.clock import Clock
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.connection import REQUEST_BURST, Connection
@@ -17,6 +20,17 @@ from hopfield_lab.webapp.messages import Message, Payload, parse
 from hopfield_lab.webapp.runs.models import Models
 
 M = TypeVar("M", bound=Message)
+
+STATUS_OF_CODE = {
+    "forbidden": 403,
+    "missing": 404,
+    "rate": 429,
+    "server": 500,
+    "full": 503,
+    "storage": 507,
+}
+# A request that took longer has given way, so the time includes other students' work.
+MOST_SECONDS_CHARGED = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +43,9 @@ class Hub:
         self.db = Database(config)
         self.models = Models()
         self.connections: dict[str, Connection] = {}
+        self.door = Door(config.capacity, self.connections)
+        self.counts: Counter[str] = Counter()
+        """Of requests, for the log."""
         self.events: dict[str, type[Message]] = {}
         socketio.on_event("connect", self._connect)
         socketio.on_event("disconnect", self._disconnect)
@@ -58,12 +75,19 @@ class Hub:
         self, sid: str, handle: Callable[[Connection, Any], Payload], data: object
     ) -> Payload:
         connection = self.connections[sid]
+        self.counts["requests"] += 1
         try:
             _pace(connection)
-            return {"ok": True, **handle(connection, data)}
+            began = time.thread_time()
+            try:
+                return {"ok": True, **handle(connection, data)}
+            finally:
+                connection.spend_time(min(time.thread_time() - began, MOST_SECONDS_CHARGED))
         except InputError as error:
+            self.counts["refused"] += 1
             return refusal(error, connection.language)
         except Exception:
+            self.counts["failed"] += 1
             log.exception("A request failed")
             failure = InputError("Something went wrong on the server.", code="server")
             return refusal(failure, connection.language)
@@ -76,7 +100,13 @@ class Hub:
 
     def _connect(self, auth: object = None) -> None:
         sid: str = request.sid  # type: ignore[attr-defined]
-        connection = Connection(self.socketio, sid, i18n.request_language())
+        language = i18n.request_language()
+        try:
+            self.door.check()
+        except InputError as error:
+            explained = i18n.explain(error, language)
+            raise ConnectionRefusedError(explained, {"code": error.code}) from error
+        connection = Connection(self.socketio, sid, language)
         connection.notes["cookies"] = request.cookies.to_dict()
         self.connections[sid] = connection
 
@@ -92,6 +122,11 @@ class Hub:
 
 
 def _pace(connection: Connection) -> None:
+    # Reading no more of its requests is what keeps a tab's unread answers from piling up.
+    while connection.stalled and not connection.closed:
+        server.sleep(0.05)
+    if (wait := connection.time_owed) > 0:
+        server.sleep(wait)
     allowance = connection.spend_request()
     if allowance < 0:
         server.sleep(0.005)
@@ -99,6 +134,8 @@ def _pace(connection: Connection) -> None:
     if allowance < REQUEST_BURST - 5:
         # A socket that always has more to read would otherwise never give way.
         server.sleep()
+    if connection.closed:
+        raise InputError("The server cannot be reached.", code="offline")
 
 
 def refusal(error: InputError, language: str) -> Payload:

@@ -1,7 +1,5 @@
 """Starting the server from the command line."""
 
-import logging
-import signal
 import threading
 import webbrowser
 from dataclasses import replace
@@ -10,14 +8,15 @@ import click
 import segno
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import logs, server
 from hopfield_lab.webapp.addresses import EVERY_INTERFACE, http_url, is_loopback, shared_urls
 from hopfield_lab.webapp.app import create_app
+from hopfield_lab.webapp.caretaker import Caretaker
 from hopfield_lab.webapp.config import Config
 
 
 def launch(config: Config) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logs.start(verbose=config.verbose)
     listener = server.listen(config.listen_host, config.port)
     config = replace(config, port=listener.getsockname()[1])
     try:
@@ -35,8 +34,8 @@ def launch(config: Config) -> None:
     if not config.no_browser:
         # A text browser would block until it quits.
         threading.Thread(target=webbrowser.open, args=(own_url,), daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.spawn(app.extensions["hub"].clock.run_forever)
+    server.spawn(Caretaker(app.extensions["hub"]).run_forever)
     server.serve(listener, app)
     click.echo("Stopped.")
 

@@ -3,11 +3,13 @@
 import errno
 import gc
 import logging
+import signal
 import socket
 import sys
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
+from functools import cache
 from typing import Any, TypeVar
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -16,15 +18,26 @@ from hopfield_lab.core.errors import InputError
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", message=r"\s*Eventlet is deprecated")
     import eventlet
-    from eventlet import queue, semaphore, tpool, wsgi
+    from eventlet import greenio, hubs, queue, semaphore, tpool, wsgi
 
 T = TypeVar("T")
 
 ASYNC_MODE = "eventlet"
 BACKLOG = 2048
 MOST_SOCKETS = 20_000
-SPARE_DESCRIPTORS = 64
+SPARE_DESCRIPTORS = 96
 MAX_URL_LENGTH = 65_536
+SILENCE_SECONDS = 60
+# Worker processes, the database, training and Redis can hold twenty between them.
+THREADS = 32
+# What one WebSocket may have read, and how many may arrive, before the others get a turn.
+BYTES_A_TURN = 1024
+READS_A_TURN = 32
+ARRIVALS_A_TURN = 8
+FLOOD_PAUSE = 0.004
+
+log = logging.getLogger(__name__)
+tpool.set_num_threads(THREADS)
 
 
 def sleep(seconds: float = 0) -> None:
@@ -75,11 +88,33 @@ class Alarm:
             self._rings.get(timeout=seconds)
 
 
+class _FairSocket(greenio.GreenSocket):  # type: ignore[misc]
+    """eventlet reads a WebSocket a few bytes a call, and never gives way while there is more."""
+
+    _unread = b""
+    _reads = 0
+
+    def recv(self, size: int) -> bytes:
+        self._reads += 1
+        if self._unread and self._reads % READS_A_TURN == 0:
+            sleep(FLOOD_PAUSE)
+        if not self._unread and self.fileno() >= 0:
+            hubs.trampoline(self.fd, read=True, timeout=self.gettimeout(), timeout_exc=TimeoutError)
+            self._unread, self._reads = super().recv(BYTES_A_TURN), 0
+            if len(self._unread) == BYTES_A_TURN:
+                sleep(FLOOD_PAUSE)
+        data, self._unread = self._unread[:size], self._unread[size:]
+        return data
+
+
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        # With reuse_port a second launch would silently take half of the class.
-        listener: socket.socket = eventlet.listen((host, port), family, BACKLOG, reuse_port=False)
+        # With eventlet's own listen, a second launch would silently take half of the class.
+        both = family == socket.AF_INET6 and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
@@ -98,10 +133,11 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+@cache
 def socket_allowance() -> int:
     """Ask the system for descriptors, and return how many sockets are safe to hold."""
     if sys.platform == "win32":
-        return 512 - SPARE_DESCRIPTORS  # all that select() takes there
+        return 500  # select() takes 512 there
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -113,26 +149,32 @@ def socket_allowance() -> int:
 
 
 def serve(listener: socket.socket, app: WSGIApplication) -> None:
-    """Serve until Ctrl-C."""
+    """Serve until Ctrl-C or SIGTERM."""
 
-    def without_deflate(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+    def in_turn(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         # Compressing WebSockets would cost 105 kB for each, and our messages are tiny.
         environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+        sleep()  # a client that always has another request ready would never give way
         return app(environ, respond)
 
+    pool = _Pool(socket_allowance())
+    entrance = _Entrance(listener, pool)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, entrance.stop)
+    off_loop(int)  # the threads need descriptors to start, which may be scarce later
     # Full collections would stall every stream, and a training thread would hold the GIL for 5 ms.
     gc.collect()
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)
     wsgi.server(
-        listener,
-        without_deflate,
-        log=logging.getLogger("hopfield_lab.http"),
+        entrance,
+        in_turn,
         log_output=False,
         debug=False,
-        custom_pool=_Pool(socket_allowance()),
+        custom_pool=pool,
         keepalive=2,
+        socket_timeout=SILENCE_SECONDS,
         url_length_limit=MAX_URL_LENGTH,
     )
 
@@ -140,3 +182,39 @@ def serve(listener: socket.socket, app: WSGIApplication) -> None:
 class _Pool(eventlet.GreenPool):  # type: ignore[misc]
     def waitall(self) -> None:
         """On Ctrl-C, do not wait for the open WebSockets: they would never end."""
+
+
+class _Entrance:
+    """The listening socket. It lets a crowd in by turns, and outlasts a lack of descriptors."""
+
+    def __init__(self, listener: socket.socket, pool: _Pool) -> None:
+        self._socket = _FairSocket(listener)
+        self._socket.settimeout(0.2)
+        self._pool = pool
+        self._arrivals = 0
+        self._stopping = self._warned = False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._socket, name)
+
+    def stop(self, *_: object) -> None:
+        """Raised from here, the interrupt could land in a library's bare `except` and be lost."""
+        self._stopping = True
+
+    def accept(self) -> Any:
+        self._arrivals += 1
+        if self._arrivals % ARRIVALS_A_TURN == 0:
+            sleep()
+        while not self._stopping:
+            try:
+                if self._pool.free():
+                    return self._socket.accept()
+            except TimeoutError:
+                self._warned = False
+                continue
+            except OSError as error:
+                if not self._warned:
+                    log.warning("Cannot accept connections for now: %s", error.strerror)
+                self._warned = True
+            sleep(0.05)
+        raise KeyboardInterrupt

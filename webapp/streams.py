@@ -13,8 +13,16 @@ from hopfield_lab.webapp.runs.timeline import Timeline
 
 SHORTEST_FRAME = 1 / 60
 LONGEST_FRAME = 0.5
-# Messages cost more than the maths, so frames lengthen to keep under this rate.
-MESSAGES_A_SECOND = 8000
+# Messages cost more than the maths. With this many runs playing, 20 flips a second still go out
+# one by one. Frames then lengthen faster than the crowd grows, since its requests need time too.
+CROWD = 400
+FRAME_AT_CROWD = 1 / 20
+# A long frame's flips are sent before they are due, with this to spare, so the page never waits.
+# LONGEST_FRAME times this must stay under MOST_LAG in static/js/run/store.js.
+AHEAD = 1.25
+# Pages that play share this many readings of the inspector a second.
+INSPECTIONS_A_SECOND = 500
+SHORTEST_INSPECTION = 0.4
 # A costly run waits this many times its cost, which leaves the rest to everyone else.
 FAIR_WAIT = 6
 STALLED_RETRY = 0.25
@@ -50,6 +58,15 @@ def publish(connection: Connection, news: News) -> None:
         connection.publish(event, payload)
 
 
+def frame_length(hub: Hub) -> float:
+    return min(max(FRAME_AT_CROWD * (len(hub.clock) / CROWD) ** 2, SHORTEST_FRAME), LONGEST_FRAME)
+
+
+def inspection_wait(hub: Hub) -> float:
+    """How long a page whose run is playing should wait before it asks `inspect` again."""
+    return max(len(hub.connections) / INSPECTIONS_A_SECOND, SHORTEST_INSPECTION)
+
+
 def start(hub: Hub, connection: Connection) -> None:
     """Stream the tab's run for as long as it plays."""
     player = connection.player
@@ -61,13 +78,14 @@ def start(hub: Hub, connection: Connection) -> None:
             # The run waits for its reader, so no flip is lost and no queue grows.
             player.next_flip_at = None
             return now + STALLED_RETRY
+        length = frame_length(hub)
+        ahead = length * AHEAD if length > max(FRAME_AT_CROWD, 1 / player.speed) else 0
         began = time.perf_counter()
-        news = player.frame(now)
+        news = player.frame(now, ahead)
         cost = time.perf_counter() - began
         publish(connection, news)
         if not player.playing:
             return None
-        length = min(max(len(hub.clock) / MESSAGES_A_SECOND, SHORTEST_FRAME), LONGEST_FRAME)
-        return max(player.next_flip_at or now, now + max(length, cost * FAIR_WAIT))
+        return max((player.next_flip_at or now) - ahead, now + max(length, cost * FAIR_WAIT))
 
     hub.clock.start(connection.notes.setdefault("frame", frame))

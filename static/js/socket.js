@@ -8,10 +8,12 @@ import { byId, url } from "./page.js";
 /** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
 
 const ANSWER_TIMEOUT = 120_000;
+const FULL_RETRY = 4000;
 
 export const socket = io({
   path: url("/socket.io"),
-  query: { lang: language },
+  // A proxy keeps each tab with one worker by `tab`: a whole class may share an address.
+  query: { lang: language, tab: Math.random().toString(36).slice(2) },
   transports: ["websocket", "polling"],
   tryAllTransports: true,
   reconnectionDelay: 300,
@@ -28,7 +30,10 @@ const showOffline = () => showStatus(_("Offline. Reconnecting… Your work is ke
 socket.on("connect", () => showStatus(""));
 socket.on("disconnect", showOffline);
 socket.on("connect_error", (error) => {
-  if (!socket.active) return showStatus(error.message);
+  if (!socket.active) {
+    setTimeout(() => socket.connect(), FULL_RETRY * (1 + Math.random()));
+    return showStatus(error.message);
+  }
   showOffline();
   // Some proxies swallow a WebSocket without refusing it, so let the other transport lead.
   if (error.message === "timeout") socket.io.opts.transports?.reverse();

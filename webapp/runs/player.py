@@ -112,11 +112,11 @@ class Player:
             return []
         return self._news(self.timeline.advance(updates=1))
 
-    def frame(self, now: float) -> News:
-        """Make the flips that are due by `now`."""
+    def frame(self, now: float, ahead: float = 0) -> News:
+        """Make the flips that are due by `now`, or within `ahead` seconds of it."""
         due_from = max(self.next_flip_at or now, now - MOST_SECONDS_OWED)
         # The small extra keeps rounding from costing a flip that is due exactly now.
-        owed = math.floor((now - due_from) * self.speed + 1e-6) + 1
+        owed = math.floor((now + ahead - due_from) * self.speed + 1e-6) + 1
         if self.speed >= MAX_SPEED:
             owed = MOST_FLIPS_A_FRAME
         made, news = self._advance(min(owed, MOST_FLIPS_A_FRAME))

@@ -1,0 +1,71 @@
+"""Turning newcomers away when the server is full, so that those inside notice nothing.
+
+Each page hands out a signed ticket. Its holder may reload, reconnect or move to another worker.
+"""
+
+import secrets
+from collections.abc import Sized
+
+from flask import Flask, Response, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+from itsdangerous import TimestampSigner
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import server
+
+COOKIE = "hopfield_ticket"
+TICKET_SECONDS = 6 * 3600
+RETRY_SECONDS = 20
+# When everyone reconnects at once, their old connections are still counted for a while.
+ROOM_FOR_HOLDERS = 3
+
+
+class Door:
+    def __init__(self, capacity: int, tabs: Sized) -> None:
+        # The other sockets are for pages that are loading, and for tabs that poll.
+        self.capacity = min(capacity, server.socket_allowance() * 2 // 3)
+        self.turned_away = 0
+        self._tabs = tabs
+
+    def check(self) -> None:
+        """Refuse the present request if there is no room for its sender."""
+        if len(self._tabs) < self.capacity:
+            return
+        holds_ticket = _signer().validate(request.cookies.get(COOKIE, ""), TICKET_SECONDS)
+        if not holds_ticket or len(self._tabs) >= self.capacity * ROOM_FOR_HOLDERS:
+            self.turned_away += 1
+            raise InputError(
+                "The lab is full. You will be let in as soon as there is room.", code="full"
+            )
+
+    def register(self, app: Flask) -> None:
+        @app.before_request
+        def keep_out() -> None:
+            if request.endpoint not in ("asset", "healthz"):
+                self.check()
+
+        app.after_request(_hand_out_ticket)
+
+
+def full_page() -> ResponseReturnValue:
+    # A different wait for each, so that a crowd does not come back all at once.
+    wait = str(RETRY_SECONDS // 2 + secrets.randbelow(RETRY_SECONDS))
+    return render_template("full.html"), 503, {"Retry-After": wait, "Refresh": wait}
+
+
+def _signer() -> TimestampSigner:
+    return TimestampSigner(current_app.config["SECRET_KEY"], salt=COOKIE)
+
+
+def _hand_out_ticket(response: Response) -> Response:
+    if response.status_code == 200 and response.mimetype == "text/html":
+        response.set_cookie(
+            COOKIE,
+            _signer().sign("").decode(),
+            TICKET_SECONDS,
+            path=request.script_root or "/",
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response

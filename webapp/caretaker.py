@@ -1,0 +1,60 @@
+"""The server's rounds: hanging up on clients that only take up room, and logging the load."""
+
+import itertools
+import logging
+import time
+
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.transport import hang_up
+
+ROUND_SECONDS = 10
+ROUNDS_A_REPORT = 6
+MOST_QUEUED = 5000
+"""A tab's own run waits for it, but what is sent to its class cannot."""
+
+log = logging.getLogger(__name__)
+
+
+class Caretaker:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._strangers: set[object] = set()
+        self._since = time.monotonic(), time.process_time()
+
+    def run_forever(self) -> None:
+        for count in itertools.count(1):
+            server.sleep(ROUND_SECONDS)
+            self.clear_out()
+            if count % ROUNDS_A_REPORT == 0:
+                self.report()
+
+    def clear_out(self) -> None:
+        """Strangers have opened a connection but no lab. They get one round's grace."""
+        transports = set(self._hub.socketio.server.eio.sockets.values())
+        strangers = transports - {tab.transport for tab in self._hub.connections.values()}
+        deaf = {each for each in transports if each.queue.qsize() > MOST_QUEUED}
+        for transport in deaf | (strangers & self._strangers):
+            hang_up(transport)
+            server.sleep()
+        self._strangers = strangers
+
+    def report(self) -> None:
+        hub, now, cpu = self._hub, time.monotonic(), time.process_time()
+        tabs = hub.connections.values()
+        log.info(
+            "tabs=%d playing=%d cpu=%.0f%% worst_delay=%.0fms requests=%d refused=%d failed=%d",
+            len(tabs),
+            sum(tab.player.playing for tab in tabs),
+            100 * (cpu - self._since[1]) / (now - self._since[0]),
+            1000 * hub.clock.worst_delay,
+            hub.counts["requests"],
+            hub.counts["refused"],
+            hub.counts["failed"],
+        )
+        if hub.door.turned_away:
+            log.warning(
+                "Full at %d tabs: %d requests turned away", hub.door.capacity, hub.door.turned_away
+            )
+        self._since, hub.clock.worst_delay, hub.door.turned_away = (now, cpu), 0, 0
+        hub.counts.clear()
