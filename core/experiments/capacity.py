@@ -124,11 +124,14 @@ def _of_one_set(sums: Numbers, count: int, size: int) -> list[intervals.Estimate
 def _over_sets(sums: Numbers, count: int, size: int) -> list[intervals.Estimate]:
     trials, recalled, dots, _, stable, wrong = sums.T
     patterns, total = count * len(sums), int(trials.sum())
-    # An overlap m is a share (1 + m) / 2 of right cells. Trials are its units, not cells.
-    right, low, high = intervals.share_over_sets((dots / trials / size + 1) / 2, total)
+    # A failed trial loses most of its overlap at once, so overlaps vary much as shares do.
+    overlaps = dots / trials / size
+    floor = 0 if overlaps.min() >= 0 else -1
+    spread = intervals.share_over_sets((overlaps - floor) / (1 - floor), total)
+    overlap, low, high = (round(floor + each * (1 - floor), 6) for each in spread)
     return [
         intervals.share_over_sets(stable / count, patterns),
         intervals.share_over_sets(wrong / count / size, patterns * size),
         intervals.share_over_sets(recalled / trials, total),
-        (round(2 * right - 1, 6), round(2 * low - 1, 6), round(2 * high - 1, 6)),
+        (overlap, low, high),
     ]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -96,9 +96,9 @@ class Attractors(Judged):
             "random",
             choices={"random": N_("Random states"), "noisy": N_("Noisy patterns")},
         ),
-        "pattern": parameters.ORIGINAL,
-        "noise": parameters.noise(0.4),
-        "shown": Parameter(N_("States to show"), "whole", 29, 1, 100),
+        "pattern": replace(parameters.ORIGINAL, only_if=("starts", "noisy")),
+        "noise": replace(parameters.noise(0.4), only_if=("starts", "noisy")),
+        "shown": Parameter(N_("States to show"), "whole", 26, 1, 100),
     }
     columns = ("kind", "pattern", "distance", "mixture", "energy", *SHARE, "state")
     # Memory stays flat. A state that is first seen after this many others is a very rare one.

@@ -31,6 +31,8 @@ class Parameter:
     high: float = 1
     choices: Mapping[str, str] = field(default_factory=dict)
     unset: str = ""
+    only_if: tuple[str, ...] = ()
+    """Another setting's name and value, without which this one does nothing."""
 
     @property
     def number_type(self) -> type | None:

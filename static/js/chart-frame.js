@@ -42,7 +42,7 @@ export function axes(x, y, { left, right, top, bottom }) {
     (tick) => svg`<path class="tick" d="M${toX(tick)} ${bottom}v5" />
       <text x=${toX(tick)} y=${bottom + 19} text-anchor="middle">${reading(x, tick)}</text>`,
   );
-  const up = ticksOf(y, (bottom - top) / 34).map(
+  const up = ticksOf(y, (bottom - top) / 26).map(
     (tick) => svg`<path class="rule" d="M${left} ${toY(tick)}H${right}" />
       <text x=${left - 8} y=${toY(tick) + 4} text-anchor="end">${reading(y, tick)}</text>`,
   );

@@ -71,11 +71,13 @@ class Job:
 
     def keep_reporting(self, jobs_running: Callable[[], int]) -> None:
         pause = SHORTEST_PAUSE
-        while not self.over:
+        told_of_end = False
+        while not told_of_end:
             self._news.wait(pause)
             if self.error or self._done > self.report["done"]:
                 began = time.thread_time()
                 self.report = self._make_report()
+                told_of_end = self.over
                 for listener in tuple(self.listeners.values()):
                     listener(self)
                 cost = time.thread_time() - began

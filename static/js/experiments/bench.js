@@ -21,7 +21,7 @@ import { toast } from "../ui.js";
  * @property {number} done
  * @property {number} total
  */
-/** @typedef {{name: string, label: string, kind: string, default: any, unset: string, choices: [string, string][]}} Parameter */
+/** @typedef {{name: string, label: string, kind: string, default: any, unset: string, only_if: string[], choices: [string, string][]}} Parameter */
 
 /** @type {{name: string, title: string, question: string, parameters: Parameter[]}[]} */
 export const experiments = page.data.experiments;
@@ -32,6 +32,7 @@ const FROM_THE_LAB = "patterns off rule degree threshold self_connections order 
 export class Bench extends EventTarget {
   /** @type {Order} */
   order = firstOrder();
+  firstSetup = this.setup;
   /** @type {Result | null} */
   result = null;
   /** @type {PatternSet | null} */
@@ -66,6 +67,12 @@ export class Bench extends EventTarget {
     const { names = [], bits = [] } = this.set ?? {};
     const off = new Set(this.setup.off);
     return names.map((name, at) => ({ name, bits: bits[at] })).filter((_, at) => !off.has(at));
+  }
+
+  /** What the student set, or else what the server chose. @param {string} name */
+  setting(name) {
+    const usual = this.definition.parameters.find((each) => each.name === name)?.default;
+    return this.order.settings[name] ?? this.result?.order.settings[name] ?? usual;
   }
 
   /** @param {string} name */

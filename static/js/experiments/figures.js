@@ -2,7 +2,7 @@
 
 import { html } from "lit-html";
 import { chart } from "../chart.js";
-import { _, number, percent } from "../i18n.js";
+import { _, number } from "../i18n.js";
 import { page } from "../page.js";
 import { attractorFigures } from "./gallery.js";
 import { landscapeFigures } from "./landscape.js";
@@ -196,7 +196,7 @@ function capacityFigures(result) {
         label: _("Stored cells that want to flip"),
         min: 0,
         max: worst,
-        format: (value) => percent(value, 2),
+        format: (value) => `${number(value * 100)}%`,
       },
       [...series("error"), theory(hebb, curves.error)],
     ),
@@ -230,7 +230,7 @@ function temperatureFigures(result) {
     lineFigure(
       _("A mixture melts first"),
       _(
-        "A mixture of three memories gives way by T = 0.46, long before they do, which is why a little heat clears false memories.",
+        "A mixture of three memories gives way by T = 0.46, and sooner in a small network, which is why a little heat clears false memories.",
       ),
       axis,
       { label: _("Weakest of the three overlaps"), min, max: 1 },

@@ -73,9 +73,19 @@ export function landscapeFigures(result) {
     places,
   );
 
-  const under = (/** @type {Fields} */ state) =>
-    ground.find((row) => step(row.x) === step(state.x) && step(row.y) === step(state.y))?.energy ??
-    state.energy;
+  const heightAt = new Map(ground.map((row) => [`${step(row.x)} ${step(row.y)}`, row.energy]));
+  /** The map's height, blended from the four nearest squares. @param {Fields} state */
+  const under = (state) => {
+    const [x, y] = [state.x, state.y].map((overlap) => ((overlap + 1) / 2) * last);
+    let height = 0;
+    for (const col of [Math.floor(x), Math.floor(x) + 1]) {
+      for (const row of [Math.floor(y), Math.floor(y) + 1]) {
+        const weight = (1 - Math.abs(x - col)) * (1 - Math.abs(y - row));
+        height += weight * (heightAt.get(`${col} ${row}`) ?? state.energy);
+      }
+    }
+    return height;
+  };
   const heights = [lowest, highest, ...path.map((row) => row.energy)];
   const flips = Math.max(path.at(-1)?.flips ?? 0, 5);
   const descent = {

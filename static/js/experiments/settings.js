@@ -14,12 +14,21 @@ const { presets, rules, budget } = page.data;
 /** @param {Bench} bench */
 export function settingsView(bench) {
   const { parameters, title } = bench.definition;
+  const needed = parameters.filter(
+    ({ only_if: [name, value] }) => !name || bench.setting(name) === value,
+  );
+  /** @param {boolean} numeric */
+  const fields = (numeric) =>
+    needed
+      .filter(({ kind }) => ["whole", "number", "share"].includes(kind) === numeric)
+      .map((parameter) => parameterField(bench, parameter));
   return html`<section class="card stack tight">${networkView(bench)}</section>
     <section class="card stack tight">
       <h2 class="visually-hidden">${title}</h2>
       <div class="fields">
-        ${parameters.map((parameter) => parameterField(bench, parameter))}
+        ${fields(true)}
         ${numberField(_("Seed"), bench.setup.seed, (seed) => bench.changeSetup({ seed }))}
+        ${fields(false)}
       </div>
       <p class="muted small">${_("One experiment may use about {budget} s of computing.", { budget })}</p>
     </section>`;
@@ -28,7 +37,11 @@ export function settingsView(bench) {
 /** @param {Bench} bench */
 function networkView(bench) {
   const { setup, set, stored } = bench;
-  const sets = { [setup.patterns]: _("Your patterns from the lab"), ...presets };
+  const { patterns: own, off } = bench.firstSetup;
+  const sets = { [own]: _("Your patterns"), ...presets };
+  /** @param {string} patterns */
+  const setPatterns = (patterns) =>
+    bench.changeSetup({ patterns, off: patterns === own ? off : [] });
   const titles = Object.entries(rules).map(([name, { title }]) => [name, title]);
   const orders = {
     random: _("One at a time, at random"),
@@ -52,7 +65,7 @@ function networkView(bench) {
     setter("self_connections"),
   );
   return html`<h2 class="visually-hidden">${_("Network")}</h2>
-    ${choiceField(_("Patterns"), setup.patterns, sets, (patterns) => bench.changeSetup({ patterns, off: [] }))}
+    ${choiceField(_("Patterns"), setup.patterns, sets, setPatterns)}
     <div class="stored">${pictures}</div>
     ${choiceField(_("Learning rule"), setup.rule, Object.fromEntries(titles), setRule)}
     <details>
@@ -71,8 +84,8 @@ function networkView(bench) {
 }
 
 /** @param {Bench} bench @param {Parameter} parameter */
-function parameterField(bench, { name, label, kind, choices, unset, default: usual }) {
-  const value = bench.order.settings[name] ?? bench.result?.order.settings[name] ?? usual;
+function parameterField(bench, { name, label, kind, choices, unset }) {
+  const value = bench.setting(name);
   const set = (/** @type {unknown} */ to) => bench.changeSettings({ [name]: to });
   if (kind === "whole" || kind === "number") return numberField(label, value, set);
   if (kind === "share") {

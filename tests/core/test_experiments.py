@@ -1,0 +1,149 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hopfield_lab.core import InputError, PatternSet, judge, perturb, preset, recall, train
+from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment, starts
+from hopfield_lab.core.experiments.outcomes import Attractors
+from hopfield_lab.core.experiments.subject import Subject
+from hopfield_lab.core.patterns import from_bits, to_bits
+
+SMALL = {
+    "noise": {"trials": 9, "steps": 4, "compare": "dense"},
+    "thresholds": {"trials": 9, "steps": 4},
+    "confusion": {"trials": 30},
+    "capacity": {"trials": 9, "steps": 3, "sets": 2, "sizes": "64"},
+    "attractors": {"trials": 200},
+    "temperature": {"trials": 9, "steps": 3, "sweeps": 3, "sizes": "64"},
+    "landscape": {"trials": 3, "steps": 5},
+}
+
+
+def replay(setup):
+    """The run that the lab makes of a setup."""
+    patterns = preset(setup["patterns"])
+    stored = np.delete(patterns.cells, list(setup["off"]), axis=0)
+    network = train(stored, setup["rule"], setup["threshold"], setup["self_connections"])
+    if "cue" in setup:
+        cue = from_bits(setup["cue"], network.size, "cue")
+    else:
+        name, blank = setup["start"], -np.ones(network.size, np.int8)
+        clean = patterns.cells[patterns.names.index(name)] if name else blank
+        cue = perturb(clean, setup["pmax1"], setup["pmax2"], setup["seed"], setup["trial"])
+    names = ("seed", "order", "tie", "temperature", "max_sweeps", "cool_down", "trial")
+    return recall(network, cue, **{name: setup[name] for name in names})
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_size_of_chunks_changes_nothing_and_the_seed_does(name):
+    rows = run_experiment(name, **SMALL[name]).rows
+    assert all(tuple(row) == EXPERIMENTS[name].columns for row in rows)
+    for size in (7, 10_000):
+        assert run_experiment(name, chunk_size=size, **SMALL[name]).rows == rows
+    assert run_experiment(name, seed=2, **SMALL[name]).rows != rows
+
+
+@pytest.mark.parametrize("options", [{}, {"rule": "storkey", "order": "synchronous", "off": (1,)}])
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_row_lists_its_own_trials_and_each_replays(name, options):
+    result = run_experiment(name, seed=5, **SMALL[name], **options)
+    for index, row in list(enumerate(result.rows))[::3]:
+        trials = list(result.trials(index))
+        if row.get("kind") in ("rarer", "corner", "memory", "path") or row.get("name"):
+            assert trials == []
+            continue
+        assert len(trials) == row.get("count", row["trials"])
+        if "recalled" in row:
+            assert len(list(result.trials(index, failed=True))) == row["trials"] - row["recalled"]
+        if name == "confusion":
+            assert {(t.setup["start"], t.verdict.kind) for t in trials} == {
+                (row["pattern"], row["kind"])
+            }
+        if name == "attractors":
+            assert {to_bits(trial.state) for trial in trials} == {row["state"]}
+        for trial in trials[-2:]:
+            run = replay(trial.setup)
+            assert (to_bits(run.state), len(run.flips)) == (to_bits(trial.state), trial.flips)
+
+
+@given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=1, max_size=8))
+def test_noise_for_many_trials_is_the_labs(percents):
+    pmax, trials = np.array(percents) / 100, np.arange(len(percents))
+    cues = starts.noisy(Subject(seed=3), trials, trials, pmax).cues
+    for k, cue in enumerate(cues):
+        assert to_bits(cue) == to_bits(perturb(preset("lab").cells[k], *pmax[k], 3, k))
+
+
+def test_a_tiny_network_is_searched_exhaustively():
+    patterns = preset("random-2x3-2-4")
+    network = train(patterns.cells.reshape(2, 6))
+    cues = itertools.product([-1, 1], repeat=6)
+    ends = [to_bits(recall(network, cue, 0, "sequential").state) for cue in cues]
+    rows = run_experiment("attractors", patterns, order="sequential").rows
+    assert {row["state"]: row["count"] for row in rows} == {end: ends.count(end) for end in ends}
+    for row in rows:
+        state = from_bits(row["state"], 6, "state")
+        assert row["share_low"] == row["share"] == row["share_high"]
+        assert row["energy"] == pytest.approx(network.energy(state))
+        assert row["kind"] == judge(patterns.cells, state, None).kind
+
+
+def test_attractors_keep_a_bounded_table_whatever_the_chunks(monkeypatch):
+    monkeypatch.setattr(Attractors, "most_keys", 20)
+    one, other = (run_experiment("attractors", trials=300, chunk_size=n) for n in (11, 300))
+    assert len(one.tally) == 20
+    assert one.rows == other.rows
+    assert sum(row["count"] for row in one.rows) == 300
+
+
+def test_the_landscape_has_its_memories_in_the_corners_and_a_path_that_falls():
+    rows = run_experiment("landscape", first="0", second="3", steps=3).rows
+    ground = {(row["x"], row["y"]): row["energy"] for row in rows if row["kind"] == "ground"}
+    marks = {(row["kind"], row["name"]): row for row in rows if row["name"]}
+    corners = [(kind, name) for kind in ("corner", "inverse") for name in "03"]
+    assert [(marks[at]["x"], marks[at]["y"]) for at in corners] == [
+        (1, 1),
+        (1, -1),
+        (-1, -1),
+        (-1, 1),
+    ]
+    assert ground[1, 1] == marks["corner", "0"]["energy"] == pytest.approx(-56.933, abs=1e-3)
+    path = [row["energy"] for row in rows if row["kind"] == "path"]
+    assert path == sorted(path, reverse=True) and path[-1] == ground[1, 1]
+
+
+@pytest.mark.parametrize("patterns", ["random-1x2-1-0", "random-8x8-40-1", "twins"])
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_odd_sets_work(name, patterns):
+    if patterns == "twins":
+        patterns = PatternSet(preset("lab").cells[[0, 0]], ["a", "b"])
+    result = run_experiment(name, patterns, **SMALL[name])
+    assert next(result.trials(0)).flips >= 0
+
+
+def test_a_refusal_names_a_size_that_fits():
+    with pytest.raises(InputError, match="over the budget") as refused:
+        run_experiment("noise", trials=1_000_000, budget=0.05)
+    assert run_experiment("noise", trials=refused.value.values["trials"], budget=0.05).rows
+    with pytest.raises(InputError, match="Even one trial"):
+        run_experiment("capacity", rule="perceptron", sizes=4096, budget=60)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"trials": 0}, "trials must be a whole number"),
+        ({"max_noise": float("nan")}, "max_noise must be a number"),
+        ({"pattern": "7"}, "pattern must be one of"),
+        ({"compare": "hebb,oja"}, "compare must be one of"),
+        ({"colour": 1}, "no setting colour"),
+        ({"off": (8,)}, "off must name"),
+        ({"rule": "dense", "self_connections": True}, "cannot be used"),
+    ],
+)
+def test_bad_settings_name_their_cause(options, cause):
+    with pytest.raises(InputError, match=cause):
+        run_experiment("noise", **options)
