@@ -74,9 +74,7 @@ def test_the_reading_that_was_previewed_is_the_one_kept(hub, upload):
 )
 def test_patterns_can_come_as_cues(hub, tab, upload, choice, off, count):
     content, options = by_columns(-DIGITS.cells[:2]), {"shape": "12x10"}
-    setup = upload("/import", content, options=options, choice=choice)[
-        "setup"
-    ]
+    setup = upload("/import", content, options=options, choice=choice)["setup"]
     assert (setup["off"], len(hub.models.pattern_set(setup["patterns"]))) == (off, count)
     assert len(tab.do("setup", setup)["stable"]) == count - len(off)
 

@@ -13,8 +13,8 @@ from hopfield_lab.core.glyphs import glyphs
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import MAX_PATTERNS, Cells, PatternSet, check_limits, from_bits
 from hopfield_lab.core.randomness import check_seed
-from hopfield_lab.webapp import server
 from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.pattern_store import store_set
 from hopfield_lab.webapp.runs.setup import Bits, Indices, Name, Seed
@@ -144,7 +144,7 @@ def edit_set(hub: Hub, edit: SetEdit) -> Payload:
         cells = np.stack([each.cells for each in memories])
         return memories, PatternSet(cells, [each.name for each in memories])
 
-    memories, after = server.off_loop(edited)
+    memories, after = in_turn(edited)
     # Switching a memory off leaves a preset a preset.
     same = after.names == before.names and np.array_equal(after.cells, before.cells)
     no_start = "" if edit.start == "" else None

@@ -7,10 +7,11 @@ from msgspec import Meta
 from hopfield_lab.core.activation import cold_bars
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.patterns import MAX_PATTERNS, to_bits
-from hopfield_lab.webapp import server, streams
+from hopfield_lab.webapp import streams
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.library import editing, weights, whole_runs
+from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.runs.models import Model
 from hopfield_lab.webapp.runs.setup import Count, Name, Neuron
@@ -59,36 +60,36 @@ def objections(hub: Hub, connection: Connection, message: OneMemory) -> Payload:
     timeline = streams.player_of(hub, connection).timeline
     network, names = timeline.model.network, timeline.model.names
     pattern = network.patterns[names.index(check_choice("name", message.name, names))]
-    sums = server.off_loop(network.sums, pattern)
+    sums = in_turn(network.sums, pattern)
     return {"objecting": to_bits(cold_bars(network, timeline.setup.tie).would_flip(sums, pattern))}
 
 
 def matrix(hub: Hub, connection: Connection, message: Matrix) -> Payload:
     network = _model(hub, connection).network
     check_neurons(message.around or (), network.size, "around")
-    return server.off_loop(weights.matrix, network, message.upto, message.around)
+    return in_turn(weights.matrix, network, message.upto, message.around)
 
 
 def one_neuron(hub: Hub, connection: Connection, message: OneNeuron) -> Payload:
     network = _model(hub, connection).network
     check_neurons((message.neuron,), network.size, "neuron")
     upto = message.upto and min(message.upto, len(network.patterns))
-    return server.off_loop(weights.weights_of, network, message.neuron, upto)
+    return in_turn(weights.weights_of, network, message.neuron, upto)
 
 
 def memory_overlaps(hub: Hub, connection: Connection, message: Message) -> Payload:
-    return server.off_loop(weights.memory_overlaps, _model(hub, connection))
+    return in_turn(weights.memory_overlaps, _model(hub, connection))
 
 
 def memory_shares(hub: Hub, connection: Connection, message: Shares) -> Payload:
     timeline = streams.player_of(hub, connection).timeline
     if message.seq > len(timeline.flips):
         raise InputError("seq names no flip of this run.", code="stale")
-    return server.off_loop(weights.memory_shares, timeline.model, timeline.state_at(message.seq))
+    return in_turn(weights.memory_shares, timeline.model, timeline.state_at(message.seq))
 
 
 def hebb_votes(hub: Hub, connection: Connection, message: OneMemory) -> Payload:
-    return server.off_loop(weights.hebb_votes, _model(hub, connection), message.name)
+    return in_turn(weights.hebb_votes, _model(hub, connection), message.name)
 
 
 def compare(hub: Hub, connection: Connection, message: Compare) -> Payload:
@@ -98,7 +99,7 @@ def compare(hub: Hub, connection: Connection, message: Compare) -> Payload:
     if message.rule == setup.rule:
         change["self_connections"] = setup.self_connections
     other = setup.changed(**change)
-    timeline = server.off_loop(Timeline, hub.models.get(other), other)
+    timeline = in_turn(Timeline, streams.model_for(hub, connection, other), other)
     whole_runs.play_out(timeline)
     return whole_runs.outcome(timeline) | {"setup": other}
 

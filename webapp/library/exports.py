@@ -17,6 +17,7 @@ from hopfield_lab.core.formats import (
 from hopfield_lab.webapp import server, workers
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.library import jobs, whole_runs
+from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs.setup import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
@@ -80,7 +81,7 @@ def run(format: str) -> Response:
     dynamics = timeline.run.dynamics
     if not (timeline.flips and dynamics.temperature and not dynamics.cool_down):
         whole_runs.play_out(timeline)
-    log, by_hand = server.off_loop(whole_runs.changes, timeline)
+    log, by_hand = in_turn(whole_runs.changes, timeline)
     cue = timeline.cue.reshape(timeline.model.patterns.shape)
     if format == "csv":
         content = workers.run(request.remote_addr, write_flips, cue, log, by_hand)
@@ -89,7 +90,7 @@ def run(format: str) -> Response:
             request.remote_addr,
             write_gif,
             cue,
-            server.off_loop(list, whole_runs.steps(log, by_hand)),
+            in_turn(list, whole_runs.steps(log, by_hand)),
         )
     return _download(content, f"run.{format}", media_type)
 

@@ -6,8 +6,8 @@ import { sliderField } from "../lab/fields.js";
 import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
 import { shortVerdict } from "../run/verdict.js";
-import { request } from "../socket.js";
 import { iconButton } from "../ui.js";
+import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
 
 /** @import { Lab } from "../lab/lab.js" */
@@ -20,7 +20,9 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export async function openCompare(lab) {
   const { snapshot } = lab.own;
   if (!snapshot) return;
-  const dialog = openLabDialog(lab, "network", _("The same cue under every rule"));
+  const dialog = openLabDialog(lab, "network", _("The same cue under every rule"), {
+    onChange: () => draw(),
+  });
   const { cue, original } = snapshot;
   const { since } = lab.setup;
   /** @type {Map<string, Answer>} */
@@ -28,6 +30,7 @@ export async function openCompare(lab) {
   /** The updates shown so far. All the runs keep the same time. */
   let time = Infinity;
   let frame = 0;
+  let asking = "";
   const lastFlip = () =>
     Math.max(0, ...[...results.values()].map(({ times }) => (times?.at(-1) ?? 0) - since));
 
@@ -51,7 +54,8 @@ export async function openCompare(lab) {
       dialog.close();
       if ((await lab.load({ setup: result?.setup })).ok) lab.session.play();
     };
-    const waiting = html`<p class="small muted">${result?.error?.message ?? _("One moment…")}</p>`;
+    const waiting = html`<p class="small muted">${result?.error?.message ?? _("One moment…")}</p>
+      ${rule === asking && lab.session.training !== null ? html`<progress aria-label=${_("Training the network…")} value=${lab.session.training || nothing}></progress>` : nothing}`;
     return html`<li class=${rule === lab.setup.rule ? "present" : ""} data-rule=${rule}>
       <h3 title=${summary}>${title}</h3>
       ${result?.ok ? runView(result, snapshot, since + time) : waiting}
@@ -80,7 +84,10 @@ export async function openCompare(lab) {
   // One at a time, so that a slow rule delays no other, and closing the dialog ends the work.
   for (const rule of Object.keys(labData.rules)) {
     if (!dialog.element.open) return;
-    results.set(rule, await request("compare", { rule }));
+    asking = rule;
+    results.set(rule, await askServer(lab, "compare", { rule }));
+    lab.session.training = null;
+    lab.changed();
     show(Infinity);
   }
   if (!reducedMotion.matches) replay();

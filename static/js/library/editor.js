@@ -11,8 +11,8 @@ import {
   summary,
 } from "../lab/memories.js";
 import { countOnes } from "../picture.js";
-import { request } from "../socket.js";
 import { fieldOf, iconButton, latestOnly } from "../ui.js";
+import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
 import { downloadRow } from "./downloads.js";
 import { editSet } from "./edits.js";
@@ -39,10 +39,12 @@ export class Editor {
   constructor(lab) {
     this.lab = lab;
     this.dialog = openLabDialog(lab, "memories", _("Edit the memories"), { onChange: this.redraw });
-    this.pad = new Pad(this.redraw, (state) => this.#update({ state }));
+    this.pad = this.#newPad();
     this.dialog.element.addEventListener("keydown", (event) => {
       const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-      if (isUndo && !fieldOf(event).matches("input")) lab.undo();
+      if (!isUndo || fieldOf(event).matches("input:not([type=checkbox], [type=range])")) return;
+      event.stopPropagation();
+      lab.undo();
     });
   }
 
@@ -53,6 +55,8 @@ export class Editor {
 
   /** @param {number} index */
   select(index) {
+    // Strokes that are still on their way belong to the memory that they were drawn on.
+    if (index !== this.selected) this.pad = this.#newPad();
     this.selected = index;
     this.draw();
     revealPressed(this.dialog.element);
@@ -73,9 +77,8 @@ export class Editor {
         <div class="stack">
           ${this.#gallery(patterns, stability)}
           <div role="status">${lab.session.training === null ? summary(lab, stability, patterns.names[this.selected]) : training}</div>
-          ${addTools(this, patterns)}
         </div>
-        ${this.#details(patterns, stability)}
+        ${this.#details(patterns, stability)} ${addTools(this, patterns)}
       </div>
       ${downloadRow(lab, _("Download the set"), "patterns", formats)}`);
   }
@@ -164,10 +167,14 @@ export class Editor {
   #askObjections = latestOnly(async (/** @type {string} */ name) => {
     const run = this.lab.own.snapshot?.run;
     if (this.#objections.run === run && this.#objections.name === name) return;
-    const { objecting = "" } = await request("memory_objections", { name });
+    const { objecting = "" } = await askServer(this.lab, "memory_objections", { name });
     this.#objections = { run, name, bits: objecting };
     this.redraw();
   });
+
+  #newPad() {
+    return new Pad(this.redraw, (state) => this.#update({ state }));
+  }
 
   /** @param {object} change */
   #update(change, index = this.selected) {

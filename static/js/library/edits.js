@@ -3,8 +3,8 @@
 import { _ } from "../i18n.js";
 import { openDiagnosis, stabilityByName } from "../lab/memories.js";
 import { patternSet } from "../run/patterns.js";
-import { request } from "../socket.js";
 import { toast } from "../ui.js";
+import { askServer } from "./ask.js";
 import { firstFree, keepOwnSet } from "./own-sets.js";
 
 /** @import { Lab } from "../lab/lab.js" */
@@ -28,7 +28,7 @@ export function editSet(lab, event, message) {
     const fields = typeof message === "function" ? message() : message;
     if (!fields) return false;
     const { patterns, off, start } = lab.setup;
-    const { error, setup } = await request(event, { patterns, off, start, ...fields });
+    const { error, setup } = await askServer(lab, event, { patterns, off, start, ...fields });
     if (error) toast(error.message);
     if (error) return false;
     if (event === "memory_new_set") return adopt(lab, { ...setup, ...AFRESH, ...UNDAMAGED }, null);

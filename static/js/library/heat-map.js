@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _, signed } from "../i18n.js";
 import { colour } from "../palette.js";
-import { cellUnder, movedCell } from "./cells.js";
+import { cellUnder, movedCell } from "../run/cells.js";
 
 /**
  * A matrix as the server sends it. A pixel is the mean of `pixel` × `pixel` entries.

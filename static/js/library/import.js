@@ -20,6 +20,7 @@ import { AFRESH, adopt } from "./edits.js";
 const STEPS = 100;
 const MOST_MEGABYTES = 32;
 const SAMPLES = 4;
+const FIRST_READINGS = 4;
 
 /** @type {Importer | null} */
 let open = null;
@@ -37,6 +38,7 @@ class Importer {
   /** @type {Reading[]} */
   readings = [];
   chosen = 0;
+  listed = FIRST_READINGS;
   /** @type {string | null} The rows and columns that the user insists on. */
   shape = null;
   /** @type {number | null} In steps. With null, each image has the threshold that suits it. */
@@ -167,7 +169,7 @@ class Importer {
   }
 
   #choices() {
-    const options = this.readings.map((reading, index) => {
+    const options = this.readings.slice(0, this.listed).map((reading, index) => {
       const samples = reading.bits.slice(0, SAMPLES).map((_bits, at) => this.#picture(reading, at));
       return html`<label class="reading">
         <span class="samples">${samples}</span>
@@ -182,6 +184,8 @@ class Importer {
     return html`<fieldset>
       <legend><strong>${sure ? _("The first reading is the one that the file states.") : _("There is more than one way to read this. Which looks right?")}</strong></legend>
       <div class="reading-list">${options}</div>
+      <button class="link small" ?hidden=${this.listed >= this.readings.length}
+        @click=${() => this.set({ listed: Infinity })}>${_("Show more readings")}</button>
     </fieldset>`;
   }
 

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { picture } from "../picture.js";
-import { cellsBetween, cellUnder, movedCell } from "./cells.js";
+import { cellsBetween, cellUnder, describeCell, movedCell } from "../run/cells.js";
 
 /** @import { Shape } from "../picture.js" */
 
@@ -31,8 +31,6 @@ export class Pad {
     this.#shape = shape;
     this.#cursor = Math.min(this.#cursor, bits.length - 1);
     const [row, col] = [Math.floor(this.#cursor / cols), this.#cursor % cols];
-    const place = _("row {row}, column {column}", { row: row + 1, column: col + 1 });
-    const value = this.#bits[this.#cursor] === "1" ? _("ink") : _("background");
     return html`<div class="pad" tabindex="0" role="application"
       style="--rows: ${rows}; --cols: ${cols}; --row: ${row}; --col: ${col}"
       aria-label=${_("This memory’s cells. Arrow keys move, and Space inverts a cell.")}
@@ -40,7 +38,7 @@ export class Pad {
       @keydown=${this.#key}>
       ${picture(this.#bits, shape, { marks: this.#draft ? "" : marks })}
       ${Math.max(rows, cols) <= 32 ? html`<i class="lines"></i>` : nothing}<i class="cursor"></i>
-      <span class="visually-hidden" aria-live="polite">${place}, ${value}</span>
+      <span class="visually-hidden" aria-live="polite">${describeCell(this.#cursor, cols, Number(this.#bits[this.#cursor]))}</span>
     </div>`;
   }
 

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _, signed } from "../i18n.js";
 import { picture } from "../picture.js";
-import { request } from "../socket.js";
+import { askServer } from "./ask.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 
@@ -11,7 +11,7 @@ import { request } from "../socket.js";
 export async function votesView(lab, name) {
   const { patterns, setup } = lab;
   if (!patterns || setup.rule !== "hebb" || lab.hidden.has("inspector")) return nothing;
-  const { ok, neuron, votes, rest, threshold } = await request("weights_votes", { name });
+  const { ok, neuron, votes, rest, threshold } = await askServer(lab, "weights_votes", { name });
   if (!ok) return nothing;
 
   /** @type {{name?: string, label: string, vote: number}[]} */

@@ -3,8 +3,8 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { labData } from "../lab/lab.js";
-import { request } from "../socket.js";
 import { latestOnly } from "../ui.js";
+import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
 import { matrixPage } from "./matrix-page.js";
 import { overlapsPage, sharesPage } from "./memory-pages.js";
@@ -39,7 +39,7 @@ export function openWeights(lab) {
       question: "",
       answer: /** @type {Answer | null} */ (null),
       send: latestOnly(async (/** @type {object} */ latest) => {
-        const answer = await request(event, latest);
+        const answer = await askServer(lab, event, latest);
         problem = answer.error?.message ?? "";
         if (answer.ok) topic.answer = answer;
         redraw();
