@@ -8,6 +8,9 @@ import { RunStore } from "./store.js";
 /** @import { Recipe } from "./types.js" */
 /** @typedef {{recipe: Recipe, playing?: boolean}} Place */
 
+const PASSING_REFUSALS = ["busy", "rate", "storage"];
+const RETRY_DELAY = 2000;
+
 export class Session {
   store = new RunStore();
   speed = 10;
@@ -32,10 +35,9 @@ export class Session {
         const resume = async () => {
           const present = store.snapshot ? [{ recipe: store.recipe, playing: store.playing }] : [];
           if (await this.#resume(present.length ? present : await firstPlaces())) resolve();
-          else socket.once("connect", resume);
+          else whenConnected(resume);
         };
-        if (socket.connected) resume();
-        else socket.once("connect", resume);
+        whenConnected(resume);
       });
       this.ready.then(() => socket.once("disconnect", awaitConnection));
     };
@@ -93,8 +95,16 @@ export class Session {
 
   /** Returns false if the connection was lost again. @param {Place[]} places */
   async #resume(places) {
+    const connection = socket.id;
     for (const { recipe, playing } of [...places, { recipe: { setup: {} } }]) {
-      const { error } = await this.#ask("restore", recipe);
+      let { error } = await this.#ask("restore", recipe);
+      // Falling back to another run would lose this one, so a passing refusal is waited out.
+      while (error && PASSING_REFUSALS.includes(error.code)) {
+        toast(error.message);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+        if (socket.id !== connection) return false;
+        ({ error } = await this.#ask("restore", recipe));
+      }
       if (error?.code === "offline") return false;
       if (error) {
         toast(error.message);
@@ -133,4 +143,10 @@ export class Session {
     this.training = share;
     this.store.dispatchEvent(new Event("change"));
   }
+}
+
+/** @param {() => void} action */
+function whenConnected(action) {
+  if (socket.connected) action();
+  else socket.once("connect", action);
 }
