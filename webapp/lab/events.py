@@ -152,7 +152,7 @@ def inspect(hub: Hub, connection: Connection, message: Inspect) -> Payload:
     found = reports.inspection(player.timeline, message.neuron, message.seq)
     found["run"] = player.run_id
     connection.tell_watchers("inspection", found)
-    return found
+    return {**found, "wait": streams.inspection_wait(hub)}
 
 
 def explain_memory(hub: Hub, connection: Connection, message: Diagnose) -> Payload:

@@ -11,15 +11,18 @@ import { labData } from "./lab.js";
 /** @import { Lab } from "./lab.js" */
 /** @import { Inspection } from "../run/types.js" */
 
-// Nobody reads the numbers faster than this, and each reading costs the server a message.
-const PLAYING_INTERVAL = 400;
 const map = document.createElement("canvas");
 
 /** Keep asking about the picked neuron, or else the one that was updated last. @param {Lab} lab */
 export function keepInspecting(lab) {
   const { own } = lab;
   let asked = "";
+  // While a run plays, the server says how often it can afford a reading.
+  let restUntil = 0;
+  let askedPicked = lab.picked;
   const ask = latestOnly(async () => {
+    if (own.playing && performance.now() < restUntil && lab.picked === askedPicked) return;
+    askedPicked = lab.picked;
     const question = lab.picked === null ? own.lastUpdate : { neuron: lab.picked, seq: own.seq };
     const key = JSON.stringify([own.snapshot?.run, own.snapshot?.edits, question]);
     if (key === asked || lab.hidden.has("inspector") || lab.readOnly) return;
@@ -28,8 +31,8 @@ export function keepInspecting(lab) {
       own.inspection = null;
       return lab.changed();
     }
-    await request("inspect", question, (answer) => own.apply("inspection", answer));
-    if (own.playing) await new Promise((resolve) => setTimeout(resolve, PLAYING_INTERVAL));
+    const answer = await request("inspect", question, (found) => own.apply("inspection", found));
+    restUntil = performance.now() + 1000 * (answer.wait ?? 0);
   });
   lab.addEventListener("change", () => ask());
   own.addEventListener("settled", () => ask());
