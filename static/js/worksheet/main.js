@@ -1,0 +1,53 @@
+/** The entry of the student's worksheet. */
+
+import { render } from "lit-html";
+import { Lab } from "../lab/lab.js";
+import { mountPanels } from "../lab/panels.js";
+import { byId, page } from "../page.js";
+import { answerView } from "./answer.js";
+import { measuringView } from "./measuring.js";
+import { Sheet } from "./sheet.js";
+import { taskView } from "./task.js";
+
+const { code } = page.data;
+
+/** @type {Lab} */
+const lab = new Lab({
+  firstPlaces: async () => {
+    await sheet.opened;
+    return sheet.task ? [{ recipe: { setup: sheet.task.setup } }] : [];
+  },
+});
+const sheet = new Sheet(lab, code);
+mountPanels(lab);
+
+function draw() {
+  render(taskView(sheet), byId("task"));
+  render(answerView(sheet), byId("answer"));
+  render(measuringView(sheet), byId("measuring"));
+  byId("answer").hidden = !sheet.task;
+  byId("measuring").hidden = !sheet.task?.given.measure;
+  byId("lab").classList.toggle("asleep", Boolean(sheet.task?.concealed) && lab.store === lab.own);
+}
+
+// The task's panels show the run's setup and its verdict, but none of its flips.
+/** @type {unknown[]} */
+let drawnFor = [];
+lab.addEventListener("change", () => {
+  const present = [lab.own.snapshot, lab.own.verdict, lab.patterns, lab.readOnly, lab.store];
+  if (present.some((value, index) => value !== drawnFor[index])) draw();
+  drawnFor = present;
+});
+lab.own.addEventListener("settled", draw);
+sheet.addEventListener("change", draw);
+draw();
+
+if (code) {
+  const { joinClass } = await import("../classroom/member.js");
+  const member = joinClass(lab, code);
+  let ended = false;
+  member.addEventListener("change", () => {
+    if (ended !== Boolean(member.state?.ended)) sheet.open(sheet.task?.id);
+    ended = Boolean(member.state?.ended);
+  });
+}

@@ -1,0 +1,94 @@
+/** The list of tasks, and what the open one asks. */
+
+import { html, nothing } from "lit-html";
+import { _, ngettext } from "../i18n.js";
+import { countOnes, differences, picture } from "../picture.js";
+import { givenTable, question } from "./question.js";
+import { cost, dateText, SIGNS, score, statusName, total, totalEarned } from "./words.js";
+
+/** @import { Sheet } from "./sheet.js" */
+/** @import { Character, Overview, Task } from "./types.js" */
+
+/** @param {Sheet} sheet */
+export function taskView(sheet) {
+  const { state, task } = sheet;
+  if (!state) return html`<p class="muted">${sheet.refusal || _("One moment…")}</p>`;
+  const due = state.deadline && _("Hand in by {date}.", { date: dateText(state.deadline) });
+  return html`<div class="stack">
+    <div class="spread small">
+      <strong class="figures" id="score">${score(totalEarned(state.tasks), total(state.tasks, "points"))}</strong>
+      <a href="${location.pathname}/report">${_("Your report")}</a>
+    </div>
+    <nav class="task-list" aria-label=${_("Tasks")}>${state.tasks.map((each) => step(sheet, each))}</nav>
+    ${state.closed || due ? html`<p class="notice ${state.closed ? "problem" : ""}">${state.closed || due}</p>` : nothing}
+    ${task ? asked(sheet, task) : html`<p class="notice">${_("No task is open yet. It will appear here when your teacher opens it.")}</p>`}
+  </div>`;
+}
+
+/** @param {Sheet} sheet @param {Overview["tasks"][number]} task */
+function step(sheet, { id, number, title, status, open }) {
+  const label = `${number}. ${title}: ${open ? statusName(status) : _("not open yet")}`;
+  return html`<button class="status ${status}" aria-label=${label} title=${label} ?disabled=${!open}
+    aria-current=${id === sheet.task?.id ? "step" : nothing} @click=${() => sheet.open(id)}>
+    ${number}<small aria-hidden="true">${SIGNS[status]}</small>
+  </button>`;
+}
+
+/** @param {Sheet} sheet @param {Task} task */
+function asked(sheet, task) {
+  const { choose, target, most = 0, store } = task.given;
+  return html`<div>
+      <h2 id="task-title" tabindex="-1">${task.number}. ${task.title}</h2>
+      <p class="small muted">${cost([task])}</p>
+    </div>
+    ${question(task)} ${givenTable(task)} ${choose ? chooser(sheet, task, choose) : nothing}
+    ${target ? clickCounter(sheet, target, most) : nothing} ${store ? storeSwitches(sheet, store) : nothing}`;
+}
+
+/** @param {Sheet} sheet @param {Task} task @param {Character[]} characters */
+function chooser({ lab }, task, characters) {
+  /** @param {Character} character */
+  const button = (character) => {
+    const { name, bits } = character;
+    const done = name in task.runs;
+    return html`<button class="quiet" aria-pressed=${name === lab.setup.start}
+      aria-label="${name}, ${statusName(done ? "done" : "new")}" @click=${() => lab.change({ start: name })}>
+      ${picture(bits, character)}<span class="name">${done ? html`<b class="good">✓</b>` : nothing} ${name}</span>
+    </button>`;
+  };
+  return html`<fieldset class="memories" id="characters" ?disabled=${lab.readOnly}>${characters.map(button)}</fieldset>`;
+}
+
+/** @param {Sheet} sheet @param {Character} target @param {number} most */
+function clickCounter({ lab }, target, most) {
+  const { cue = "", original } = lab.own.snapshot ?? {};
+  if (!original || cue.length !== target.bits.length) return nothing;
+  const clicks = countOnes(differences(original, cue));
+  return html`<div class="target">
+    ${picture(target.bits, target, { label: target.name, marks: differences(cue, target.bits) })}
+    <div class="stack tight">
+      <p><strong class="figures ${clicks > most ? "bad" : ""}" id="clicks">${ngettext("{n} cell changed", "{n} cells changed", clicks)}</strong></p>
+      <p class="small muted">${_("Crosses mark where your start still differs from the target.")}</p>
+    </div>
+  </div>`;
+}
+
+/** @param {Sheet} sheet @param {string[]} required */
+function storeSwitches({ lab }, required) {
+  const { off } = lab.setup;
+  /** @param {string} name @param {number} index */
+  const button = (name, index) => {
+    const stored = !off.includes(index);
+    const toggle = () =>
+      lab.change({
+        off: stored ? [...off, index] : off.filter((each) => each !== index),
+        start: stored ? required[0] : name,
+        cue: null,
+      });
+    return html`<button aria-pressed=${stored} ?disabled=${stored && required.includes(name)} @click=${toggle}>${name}</button>`;
+  };
+  return html`<fieldset class="stack tight" ?disabled=${lab.readOnly} aria-labelledby="switches-help">
+    <div class="switches" id="switches">${lab.patterns?.names.slice(0, 64).map(button)}</div>
+    <p class="small muted" id="switches-help">${_("Press one to store it. You can also draw or type your own, under Memories.")}</p>
+  </fieldset>`;
+}

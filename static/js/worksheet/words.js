@@ -1,0 +1,56 @@
+/** Wording that the student's, the teacher's and the printed pages share. */
+
+import { _, language, number } from "../i18n.js";
+
+/** @import { Heading, Standing, Status } from "./types.js" */
+
+/** Colour never carries a status alone. @type {Record<Status, string>} */
+export const SIGNS = { new: "", begun: "…", wrong: "✕", unmarked: "✎", done: "✓" };
+
+/** @param {Status} status */
+export function statusName(status) {
+  return {
+    new: _("not begun"),
+    begun: _("begun"),
+    wrong: _("not right yet"),
+    unmarked: _("waiting for a mark"),
+    done: _("done"),
+  }[status];
+}
+
+/** @param {number} points */
+export function pointsText(points) {
+  return number(Math.round(points * 100) / 100);
+}
+
+/** @param {(Standing | undefined)[]} standings */
+export function totalEarned(standings) {
+  return standings.reduce((sum, each) => sum + (each?.earned ?? 0), 0);
+}
+
+/** @param {Heading[]} tasks @param {"points" | "minutes"} field */
+export function total(tasks, field) {
+  return tasks.reduce((sum, task) => sum + task[field], 0);
+}
+
+/** @param {number} earned @param {number} points */
+export function score(earned, points) {
+  return _("{earned} / {points} points", {
+    earned: pointsText(earned),
+    points: pointsText(points),
+  });
+}
+
+/** @param {Heading[]} tasks */
+export function cost(tasks) {
+  const points = pointsText(total(tasks, "points"));
+  return _("Points: {points} · {minutes} min", { points, minutes: total(tasks, "minutes") });
+}
+
+/** @param {number} seconds since 1970 */
+export function dateText(seconds) {
+  return new Date(seconds * 1000).toLocaleString(language, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+}

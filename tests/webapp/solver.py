@@ -1,0 +1,43 @@
+"""A student who knows the answers, because the test looks their seed up in the database."""
+
+import msgspec
+
+from hopfield_lab.webapp.worksheet.seats import own_seat
+from hopfield_lab.webapp.worksheet.sheet import problem_for
+from tests.webapp.school import Person
+
+
+def lone_student(app, browser=None):
+    browser = browser or app.test_client()
+    assert browser.get("/worksheet").status_code == 200
+    return Person(app, None, browser)
+
+
+def problem_of(person, number):
+    """The id of the person's task with that number, and their version of it."""
+    hub = person.app.extensions["hub"]
+    cookies = {
+        name: getattr(person.browser.get_cookie(name), "value", "")
+        for name in ("hopfield_device", "hopfield_paper")
+    }
+    seat = own_seat(hub.db, cookies, person.code)
+    task = seat.plan.sheet.tasks[number - 1]
+    return task.id, problem_for(hub.models, task, seat.paper.seed)
+
+
+def message_for(task, answer):
+    return {"task": task, "values": answer.values, "recipe": msgspec.to_builtins(answer.recipe)}
+
+
+def solve(person, number):
+    task, problem = problem_of(person, number)
+    for answer in problem.solve():
+        for name in answer.measured:
+            series, noise = name.split()
+            person.do("sheet.measure", task=task, series=series, noise=int(noise))
+        state = person.do("sheet.answer", **message_for(task, answer))
+    return state
+
+
+def answer(person, number, **values):
+    return person.ask("sheet.answer", task=problem_of(person, number)[0], values=values)

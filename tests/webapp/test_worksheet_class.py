@@ -1,0 +1,148 @@
+"""The teacher's side of the worksheet, and the vote."""
+
+import csv
+import time
+
+import pytest
+from sqlalchemy import func, select
+
+from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Poll, Progress, Vote
+from tests.webapp.school import Pupil, Teacher
+from tests.webapp.solver import answer, problem_of, solve
+
+
+@pytest.fixture
+def teacher(app):
+    return Teacher(app)
+
+
+@pytest.fixture
+def ana(app, teacher):
+    return Pupil(app, teacher.code, "Ana Țîru")
+
+
+def gradebook(teacher):
+    content = teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/gradebook.csv").data
+    return list(csv.reader(content.decode("utf-8-sig").splitlines()))
+
+
+def test_the_table_and_the_gradebook_follow_the_work(app, teacher, ana):
+    Pupil(app, teacher.code, "=1+1")
+    teacher.do("sheet.watch")
+    answer(ana, 1, weight="7")
+    solve(ana, 1)
+    solve(ana, 7)
+    answer(ana, 12, text="Valleys.")
+    row = teacher.heard("sheet.row")[-1]
+    assert row == teacher.do("sheet.watch")["rows"][0]
+    assert [cell["earned"] for cell in row["cells"].values()] == [3.33, 6, None]
+    _, first, second = gradebook(teacher)
+    assert first == ["Ana Țîru", "", "", "3.33", *"00000", "6", *"0000", "", "9.33", "100", "1"]
+    assert (second[0], second[-3]) == ("'=1+1", "0")
+    assert not ana.heard("sheet.row")
+
+
+def test_a_written_answer_is_read_marked_and_then_fixed(teacher, ana):
+    task = problem_of(ana, 12)[0]
+    answer(ana, 12, text="First")
+    answer(ana, 12, text="Second")
+    work = teacher.do("sheet.work", student=ana.id, task=task)["task"]
+    assert [each["values"]["text"] for each in work["attempts"]] == ["Second"]
+    assert work["model"]["guide"].startswith("Two points each")
+    assert not teacher.ask("sheet.mark", student=ana.id, task=task, points=11)["ok"]
+    teacher.do("sheet.mark", student=ana.id, task=task, points=7.5, comment="Cite a figure.")
+    assert ana.heard("sheet.changed")
+    shown = ana.do("sheet.open", task=task)["task"]
+    assert (shown["earned"], shown["comment"], "model" in shown) == (7.5, "Cite a figure.", False)
+    assert not answer(ana, 12, text="Third")["ok"]
+    assert gradebook(teacher)[1][-4:] == ["7.5", "7.5", "100", "0"]
+
+
+def test_tasks_are_chosen_and_opened_in_turn(teacher, ana):
+    ids = [task["id"] for task in teacher.do("sheet.watch")["tasks"]]
+    teacher.do("sheet.assign", left_out=ids[:2], open_up_to=0)
+    state = ana.do("sheet.open", task=ids[2])
+    assert (state["task"], len(state["tasks"]), state["waiting_for"]) == (None, 10, [])
+    assert "not on your sheet" in str(answer(ana, 1, weight="1"))
+    teacher.do("sheet.assign", open_up_to=3)
+    assert ana.do("sheet.open", task=ids[6])["task"]["number"] == 3
+    assert "not opened" in str(answer(ana, 12, text="Early"))
+    assert (
+        "two-cycle"
+        not in ana.browser.get(f"/c/{ana.code}/worksheet/blank").text.split('"tasks"')[1]
+    )
+    assert gradebook(teacher)[1][-2] == "85"
+
+
+def test_nothing_is_taken_after_the_deadline_or_the_end(teacher, ana):
+    teacher.do("sheet.assign", deadline=time.time() - 1)
+    assert "deadline" in answer(ana, 1, weight="7")["error"]["message"]
+    assert ana.do("sheet.open")["task"]["concealed"]
+    teacher.do("sheet.assign", deadline=time.time() + 600)
+    assert answer(ana, 1, weight="7")["ok"]
+    teacher.do("class_set", ended=True)
+    assert not answer(ana, 1, weight="8")["ok"]
+
+
+def test_wrong_answers_are_grouped_by_their_mistake(app, teacher):
+    for number in range(3):
+        pupil = Pupil(app, teacher.code, f"S{number}")
+        task, problem = problem_of(pupil, 1)
+        answer(pupil, 1, weight=str(problem.products.sum()))
+    answer(pupil, 1, weight="77")
+    answer(pupil, 1, weight="78")
+    commonest, other = teacher.do("sheet.mistakes", task=task)["mistakes"]
+    assert commonest["students"] == 3
+    assert "divides it by N" in commonest["hint"]
+    assert (other["students"], other["typed"]) == (1, [["78", 1]])
+
+
+def test_a_teacher_reaches_only_their_own_students(app, teacher, ana):
+    other, task = Teacher(app), problem_of(ana, 1)[0]
+    assert not other.ask("sheet.work", student=ana.id, task=task)["ok"]
+    assert not other.ask("sheet.mark", student=ana.id, task=task, points=1)["ok"]
+    assert (
+        other.browser.get(f"/c/{other.code}/teacher/worksheet/reports/{ana.id}").status_code == 404
+    )
+    report = teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/reports/{ana.id}").json
+    assert (report["student"]["name"], len(report["tasks"])) == ("Ana Țîru", 12)
+
+
+def open_poll(teacher):
+    teacher.tab.do("setup", start="3", pmax1=0.6, pmax2=0.6)
+    teacher.do("class_present", on=True)
+    teacher.do("vote.ask")
+    return teacher.heard("vote.poll")[-1]["poll"]
+
+
+def test_a_vote_is_secret_until_it_closes(app, teacher, ana):
+    assert not teacher.ask("vote.ask")["ok"]
+    dan = Pupil(app, teacher.code, "Dan")
+    poll = open_poll(teacher)
+    assert poll["choices"] == [*(f"memory {name}" for name in "012346.9"), "inverse", "else"]
+    for pupil, choice in [(ana, "inverse"), (ana, "memory 3"), (dan, "memory 3")]:
+        pupil.do("vote.cast", poll=poll["id"], choice=choice)
+    assert not dan.ask("vote.cast", poll=poll["id"], choice="memory 7")["ok"]
+    assert teacher.heard("vote.poll")[-1]["poll"]["tally"] == {"memory 3": 2}
+    late = ana.do("vote.get")
+    assert (late["own"], late["poll"]["tally"]) == ("memory 3", None)
+
+    teacher.do("vote.close")
+    assert ana.heard("vote.poll")[-1]["poll"]["tally"] == {"memory 3": 2}
+    assert not ana.ask("vote.cast", poll=poll["id"], choice="else")["ok"]
+    teacher.do("class_present", on=False)
+    assert ana.do("vote.get")["poll"] is None
+
+
+def test_deleting_the_class_deletes_its_worksheets(hub, teacher, ana):
+    teacher.do("sheet.assign", open_up_to=3)
+    solve(ana, 1)
+    ana.do("vote.cast", poll=open_poll(teacher)["id"], choice="else")
+
+    def counts(session):
+        tables = (Assignment, Paper, Progress, Poll, Vote)
+        return [session.scalar(select(func.count()).select_from(table)) for table in tables]
+
+    assert hub.db.read(counts) == [1] * 5
+    teacher.do("class_delete")
+    assert hub.db.read(counts) == [0] * 5

@@ -1,0 +1,110 @@
+"""Where tasks run their networks, without holding up anyone's stream."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+import numpy as np
+
+from hopfield_lab.core.batch import Recalls, recall_many
+from hopfield_lab.core.noise import perturb
+from hopfield_lab.core.patterns import Cells, to_bits
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import links, reports
+from hopfield_lab.webapp.runs.models import Models
+from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
+from hopfield_lab.webapp.runs.timeline import Timeline
+
+T = TypeVar("T")
+
+MOST_ENERGY_POINTS = 150
+
+
+class Bench:
+    def __init__(self, models: Models) -> None:
+        self.models = models
+        self._batches = server.turnstile()
+        self._facts = server.turnstile()
+
+    def replay(self, setup: Setup, edits: Sequence[Edit] = ()) -> Timeline:
+        """The run, made here from its start to its end."""
+        model = self.models.get(setup)
+        end = setup.max_sweeps * model.network.size
+        return Timeline.replay(
+            model, Recipe(setup=setup, edits=tuple(edits), time=end), server.sleep
+        )
+
+    def original(self, setup: Setup, name: str | None = None) -> Cells:
+        """The cells of the named pattern, or else of the setup's start."""
+        cells, _ = self.models.get(setup).original(name or setup.start)
+        assert cells is not None
+        return cells
+
+    def endings(self, setup: Setup, cues: Cells) -> Recalls:
+        """Where the setup's own run would end, were it started from each of `cues`."""
+        network, trials = self.models.get(setup).network, np.full(len(cues), setup.trial)
+        return self._batch(
+            lambda: recall_many(network, cues, setup.seed, setup.order, trials=trials)
+        )
+
+    def recall_rate(self, setup: Setup, trials: int) -> float:
+        """The share of trials, each with fresh noise, that end on the setup's start."""
+        network, original = self.models.get(setup).network, self.original(setup)
+
+        def measure() -> float:
+            cues = perturb(original, setup.pmax1, setup.pmax2, setup.seed or 0, np.arange(trials))
+            states = recall_many(network, cues, setup.seed).states
+            return float((states == original).all(axis=1).mean())
+
+        return self._batch(measure)
+
+    def fact(self, setup: Setup, key: object, compute: Callable[[], T]) -> T:
+        """What is true of a network for every student is computed once, and kept with it."""
+        cache = self.models.get(setup).network.cache
+        if key not in cache:
+            with self._facts:
+                if key not in cache:
+                    cache[key] = compute()
+        known: T = cache[key]
+        return known
+
+    def _batch(self, work: Callable[[], T]) -> T:
+        # One at a time: many threads would leave the event loop too small a share of the GIL.
+        with self._batches:
+            return server.off_loop(work)
+
+
+def energy_jumps(timeline: Timeline) -> dict[int, tuple[float, float]]:
+    """For each flip after which cells were changed by hand, the energy before and after that."""
+    energies = [timeline.first_energy, *timeline.flips.energies]
+    return {
+        seq: (energies[seq], timeline.model.network.energy(timeline.state_at(seq)))
+        for seq, _ in groupby(edit.seq for edit in timeline.edits)
+    }
+
+
+def record_of(timeline: Timeline) -> Payload:
+    """All that a report shows of a finished run, so that reports need no replays."""
+    energies = [timeline.first_energy, *timeline.flips.energies]
+    jumps = energy_jumps(timeline)
+    stride = -(-len(energies) // MOST_ENERGY_POINTS)
+    curve = []
+    for seq, energy in enumerate(energies):
+        if seq in jumps or seq % stride == 0 or seq == timeline.seq:
+            curve += [(seq, round(each, 2)) for each in jumps.get(seq, [energy])]
+    setup, model = timeline.setup, timeline.model
+    rows, cols = model.patterns.shape
+    return {
+        "query": links.to_query(setup, timeline.edits),
+        "rows": rows,
+        "cols": cols,
+        "original": None if timeline.original is None else to_bits(timeline.original),
+        "cue": to_bits(timeline.cue),
+        "state": to_bits(timeline.run.state),
+        "verdict": reports.verdict(timeline),
+        "energy": curve,
+        "noise": None if setup.cue else [1 - setup.pmax1, 1 - setup.pmax2],
+        "rule": setup.rule,
+        "stored": len(model.stored),
+    }

@@ -1,0 +1,167 @@
+"""A student's requests. The server checks every answer, and is never told a verdict."""
+
+import time
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from msgspec import Meta, field
+from sqlalchemy import update
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.classes import rooms
+from hopfield_lab.webapp.classes.access import Code
+from hopfield_lab.webapp.connection import Connection
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Message, Payload
+from hopfield_lab.webapp.runs.setup import Name, Recipe
+from hopfield_lab.webapp.worksheet import marking, views
+from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, Problem, Right, Values
+from hopfield_lab.webapp.worksheet.kinds.measuring import Measuring
+from hopfield_lab.webapp.worksheet.seats import Seat, own_seat, progress_to_change
+from hopfield_lab.webapp.worksheet.sheet import Task, problem_for
+from hopfield_lab.webapp.worksheet.tables import Paper, Progress
+
+LONGEST_TEXT = 10_000
+LONGEST_NUMBER = 60
+
+Typed = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+
+
+class Open(Message, frozen=True, kw_only=True):
+    code: Code | None = None
+    task: Name | None = None
+
+
+class AboutTask(Message, frozen=True, kw_only=True):
+    code: Code | None = None
+    task: Name
+
+
+class Draft(AboutTask, frozen=True, kw_only=True):
+    values: Annotated[dict[Name, Typed], Meta(max_length=9)] = field(default_factory=dict)
+
+
+class HandIn(Draft, frozen=True, kw_only=True):
+    recipe: Recipe | None = None
+
+
+class Measure(AboutTask, frozen=True, kw_only=True):
+    series: Name
+    noise: Annotated[int, Meta(ge=0, le=100)]
+
+
+def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
+    """Turn to a task: the one asked for if it is open, or else where the student was."""
+    seat = own_seat(hub.db, connection.notes["cookies"], message.code)
+    if seat.classroom and seat.student:
+        rooms.enter(hub, connection, rooms.students(seat.classroom.id))
+        rooms.enter(hub, connection, rooms.student(seat.student.id))
+    tasks = {task.id: task for task in seat.plan.tasks if seat.plan.is_open(task)}
+    wanted = [message.task, seat.paper.task, *tasks]
+    task = next((tasks[each] for each in wanted if each in tasks), None)
+    if task and task.id != seat.paper.task:
+        seat.paper.task, seat.paper.since = task.id, time.time()
+        turn = update(Paper).where(Paper.id == seat.paper.id)
+        turn = turn.values(task=task.id, since=seat.paper.since)
+        hub.db.write(lambda session: session.execute(turn))
+        tell_teachers(hub, seat)
+    return _state(hub, connection, seat, task)
+
+
+def save_draft(hub: Hub, connection: Connection, message: Draft) -> Payload:
+    seat, task, problem = _at_work(hub, connection, message)
+    values = _own_fields(problem, message.values)
+
+    def keep(progress: Progress) -> None:
+        marking.check_not_final(task, progress)
+        progress.draft = values
+
+    _save(hub, seat, task, keep)
+    return {}
+
+
+def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
+    seat, task, problem = _at_work(hub, connection, message)
+    if not isinstance(problem, Measuring):
+        raise InputError("This task has nothing to measure.")
+    found = problem.measure(message.series, message.noise)
+
+    def keep(progress: Progress) -> None:
+        progress.measured = progress.measured | found
+
+    _save(hub, seat, task, keep)
+    return _state(hub, connection, seat, task)
+
+
+def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
+    seat, task, problem = _at_work(hub, connection, message)
+    before = seat.progress(task)
+    values = _own_fields(problem, message.values)
+    answer = Answer(
+        values, message.recipe if problem.takes_run else None, before.runs, before.measured
+    )
+    outcome: Right | Mistake
+    try:
+        outcome = problem.mark(answer)
+    except Mistake as mistake:
+        outcome = mistake
+    _save(hub, seat, task, lambda row: marking.record(task, row, answer, outcome, problem.parts))
+    return _state(hub, connection, seat, task)
+
+
+def tell_teachers(hub: Hub, seat: Seat) -> None:
+    if seat.classroom:
+        rooms.tell(hub, rooms.teachers(seat.classroom.id), "sheet.row", views.row(seat))
+
+
+def _at_work(
+    hub: Hub, connection: Connection, message: AboutTask
+) -> tuple[Seat, Task, Problem[Any]]:
+    seat = own_seat(hub.db, connection.notes["cookies"], message.code)
+    task = seat.open_task(message.task)
+    return seat, task, problem_for(hub.models, task, seat.paper.seed)
+
+
+def _own_fields(problem: Problem[Any], values: Values) -> Values:
+    return {
+        each.name: values[each.name][: None if each.type == "text" else LONGEST_NUMBER]
+        for each in problem.fields
+        if each.name in values
+    }
+
+
+def _save(hub: Hub, seat: Seat, task: Task, change: Callable[[Progress], None]) -> None:
+    def write(session: Session) -> Progress:
+        change(progress := progress_to_change(session, seat, task))
+        return progress
+
+    before = views.standing(task, seat.progress(task))
+    seat.work[task.id] = hub.db.write(write)
+    if views.standing(task, seat.work[task.id]) != before:
+        tell_teachers(hub, seat)
+
+
+def _state(hub: Hub, connection: Connection, seat: Seat, task: Task | None) -> Payload:
+    if seat.waiting_for:
+        connection.guards["worksheet"] = _conceal
+    else:
+        connection.guards.pop("worksheet", None)
+    language = connection.language
+    shown = task and views.task_view(hub.models, seat, task, language)
+    return views.overview(seat, language) | {"task": shown}
+
+
+def _conceal(event: str, message: object) -> None:
+    if event == "inspect" or event.startswith("weights"):
+        raise InputError(
+            "The inspector and the weights open once the tasks by hand are answered.",
+            code="forbidden",
+        )
+
+
+def register(hub: Hub) -> None:
+    hub.on("sheet.open", Open, open_sheet)
+    hub.on("sheet.draft", Draft, save_draft)
+    hub.on("sheet.measure", Measure, measure)
+    hub.on("sheet.answer", HandIn, hand_in)

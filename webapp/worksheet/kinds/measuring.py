@@ -1,0 +1,172 @@
+"""Tasks that are answered by measuring many trials. Only the student's own measurements count."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from hopfield_lab.core.errors import N_, InputError, check_choice
+from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.worksheet.kinds.base import (
+    Answer,
+    Field,
+    Mistake,
+    Right,
+    SetOptions,
+    SetProblem,
+    SetSettings,
+    Words,
+    unsolvable,
+)
+
+TRIALS = 200
+REFERENCE_TRIALS = 1000
+
+
+class Measuring(SetProblem[SetSettings]):
+    """A measurement is named "SERIES PERCENT", where the series is the cells that get noise."""
+
+    series: ClassVar[tuple[str, ...]]
+
+    def offer(self, name: str, noise: int) -> None:
+        self.setup = noisy(self.setup.changed(start=name), self.series[0], noise)
+        self.given = {"measure": {"series": self.series, "trials": TRIALS, "noise": noise}}
+
+    def measure(self, series: str, noise: int) -> dict[str, float]:
+        setup = noisy(self.setup, check_choice("series", series, self.series), noise)
+        return {f"{series} {noise}": self.bench.recall_rate(setup, TRIALS)}
+
+    def true_rate(self, name: str, series: str, noise: int) -> float:
+        """The rate over many more trials, which is the same for every student."""
+        setup = noisy(self.setup.changed(start=name, seed=0), series, noise)
+        return self.bench.fact(
+            setup, (name, series, noise), lambda: self.bench.recall_rate(setup, REFERENCE_TRIALS)
+        )
+
+
+def noisy(setup: Setup, series: str, noise: int) -> Setup:
+    pmax = (100 - noise) / 100
+    return setup.changed(
+        pmax1=1.0 if series == "background" else pmax, pmax2=1.0 if series == "ink" else pmax
+    )
+
+
+class HalfOptions(SetOptions, frozen=True, kw_only=True):
+    tolerance: Annotated[float, Meta(ge=2, le=10)] = 2.5
+    """In percentage points of noise."""
+
+
+WIDEST_BRACKET = 10
+
+
+class HalfNoise(Measuring[HalfOptions]):
+    options_type = HalfOptions
+    tries = 3
+    series = ("both",)
+
+    def pose(self) -> None:
+        self.name = self.dice.pick(self.characters())
+        self.offer(self.name, 20)
+        self.steps = [
+            Words(N_("Measure how often “{name}” is recalled at several noises."), name=self.name),
+            Words(N_("Close in on the noise at which it is recalled half the time.")),
+        ]
+        self.fields = (Field("noise", Words(N_("Noise for 50% recall")), "share"),)
+
+    def _crossing(self) -> float:
+        """The percentage of noise at which the true rate passes one half, by bisection."""
+        low, high = 0, 64
+        while high - low > 1:
+            middle = (low + high) // 2
+            above = self.true_rate(self.name, "both", middle) >= 0.5
+            low, high = (middle, high) if above else (low, middle)
+        upper, lower = (self.true_rate(self.name, "both", each) for each in (low, high))
+        if lower >= 0.5:
+            raise unsolvable()
+        return low + (upper - 0.5) / (upper - lower)
+
+    def check(self, answer: Answer) -> Right:
+        rates = {int(name.split()[1]): rate for name, rate in answer.measured.items()}
+        good = [noise for noise, rate in rates.items() if rate >= 0.5]
+        poor = [noise for noise, rate in rates.items() if rate < 0.5]
+        if not any(abs(one - other) <= WIDEST_BRACKET for one in good for other in poor):
+            raise InputError(
+                "Measure first: you need a point above 50% recall and one below it, "
+                "whose noises differ by {gap}% or less.",
+                gap=WIDEST_BRACKET,
+            )
+        typed, crossing = 100 * answer.number("noise", is_share=True), self._crossing()
+        if abs(typed - crossing) <= self.options.tolerance:
+            return Right(Words(N_("Right. At 50% noise nothing of the character would be left.")))
+        if abs(100 - typed - crossing) <= self.options.tolerance:
+            raise Mistake(N_("That is pmax. The noise is 1 − pmax."))
+        if typed < crossing:
+            raise Mistake(N_("At that noise it is recalled more than half the time. Go higher."))
+        raise Mistake(N_("At that noise it is recalled less than half the time. Go lower."))
+
+    def solve(self) -> list[Answer]:
+        crossing = round(self._crossing())
+        measured: dict[str, float] = {}
+        for noise in (max(crossing - 5, 0), crossing + 5):
+            measured |= self.measure("both", noise)
+        return [Answer({"noise": f"{crossing}%"}, measured=measured)]
+
+
+CLEAR_GAP = 0.3
+"""Six standard errors of the difference between two measurements, or more."""
+
+
+class WhichNoise(Measuring[SetOptions]):
+    tries = 2
+    series = ("ink", "background")
+
+    def pose(self) -> None:
+        cases = [(name, noise) for name in self.characters() for noise in (40, 45, 50, 55, 60)]
+        for name, noise in self.dice.shuffled(cases):
+            ink, background = (self.true_rate(name, each, noise) for each in self.series)
+            if abs(ink - background) >= CLEAR_GAP:
+                break
+        else:
+            raise unsolvable()
+        self.noise = noise
+        self.worse = "ink" if ink < background else "background"
+        self.offer(name, 20)
+        self.steps = [
+            Words(
+                N_("Measure “{name}” with {noise}% noise on the ink only (pmax1 = {pmax})."),
+                name=name,
+                noise=self.noise,
+                pmax=(100 - self.noise) / 100,
+            ),
+            Words(N_("Then put the same noise on the background only (pmax2).")),
+        ]
+        choices = {"ink": N_("pmax1, the ink"), "background": N_("pmax2, the background")}
+        self.fields = (
+            Field("ink", Words(N_("Recall, noisy ink")), "share"),
+            Field("background", Words(N_("Recall, noisy background")), "share"),
+            Field("worse", Words(N_("Which hurts more?")), "choice", choices),
+        )
+
+    def check(self, answer: Answer) -> Right:
+        names = [f"{series} {self.noise}" for series in self.series]
+        if not all(name in answer.measured for name in names):
+            raise InputError("Measure both kinds of noise at {noise}% first.", noise=self.noise)
+        rates = [answer.measured[name] for name in names]
+        typed = [answer.number(series, is_share=True) for series in self.series]
+
+        def fits(values: list[float]) -> bool:
+            return all(abs(a - b) <= 0.011 for a, b in zip(values, rates, strict=True))
+
+        if not fits(typed):
+            if fits(typed[::-1]):
+                raise Mistake(N_("The two rates are swapped: pmax1 is the ink’s."))
+            raise Mistake(
+                N_("Give the recall rates that you measured at {noise}%."), noise=self.noise
+            )
+        if answer.values["worse"] != self.worse:
+            raise Mistake(N_("The noise that hurts more is the one with the lower recall."))
+        return Right(Words(N_("Right. Count the ink and background cells to see why.")))
+
+    def solve(self) -> list[Answer]:
+        measured = self.measure("ink", self.noise) | self.measure("background", self.noise)
+        values = {name.split()[0]: f"{rate:.1%}" for name, rate in measured.items()}
+        return [Answer(values | {"worse": self.worse}, measured=measured)]

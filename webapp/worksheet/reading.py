@@ -1,0 +1,219 @@
+"""Reading a sheet from TOML. docs/worksheets.md describes the format."""
+
+import hashlib
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from hopfield_lab.core.errors import N_, InputError, check_choice, shown
+from hopfield_lab.core.formats.registry import ENCODINGS
+from hopfield_lab.core.patterns import PatternSet, from_mask
+from hopfield_lab.core.presets import PRESETS, is_preset, preset
+from hopfield_lab.webapp import i18n, server
+from hopfield_lab.webapp.messages import Message, parse
+from hopfield_lab.webapp.runs.models import Models
+from hopfield_lab.webapp.worksheet.kinds import KINDS
+from hopfield_lab.webapp.worksheet.kinds.base import Answer
+from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, Text, problem_for
+
+BUILT_IN = Path(__file__).with_name("built_in.toml")
+MOST_BYTES = 200_000
+MOST_DOTS = 200
+MOST_TASKS = 40
+MOST_SETS = 10
+MOST_NEURONS = 1024
+MOST_PATTERNS = 64
+REHEARSALS = 3
+INK, BACKGROUND = "#Xx1*", ".0-_"
+
+Title = Annotated[str, Meta(min_length=1, max_length=200)]
+Prose = Annotated[str, Meta(max_length=4000)]
+Table = dict[str, Any]
+Store = Callable[[PatternSet], str]
+
+
+class SheetFields(Message, frozen=True, kw_only=True):
+    title: Title | dict[str, Title]
+    task: Annotated[list[Table], Meta(min_length=1, max_length=MOST_TASKS)]
+    patterns: Annotated[dict[str, dict[str, str]], Meta(max_length=MOST_SETS)] = msgspec.field(
+        default_factory=dict
+    )
+
+
+class TaskFields(Message, frozen=True, kw_only=True):
+    kind: str
+    title: Title | dict[str, Title]
+    text: Prose | dict[str, Prose] = ""
+    guide: Prose | dict[str, Prose] = ""
+    points: Annotated[float, Meta(ge=0, le=1000)] = 10
+    minutes: Annotated[int, Meta(ge=1, le=600)] = 10
+    tries: Annotated[int, Meta(ge=1, le=100)] | None = None
+    id: Title | None = None
+
+
+@cache
+def built_in() -> Sheet:
+    return read_sheet(BUILT_IN.read_text("utf-8"), store=lambda _: "", language="en")
+
+
+def as_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(data) > MOST_BYTES:
+        raise InputError("A sheet may be up to {most} kB.", most=MOST_BYTES // 1000)
+    match = from_bytes(data, threshold=100, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError("That is not a text file. A sheet is written in TOML.")
+    return str(match)
+
+
+def read_sheet(source: str, store: Store, language: str) -> Sheet:
+    """`store` keeps a set of the sheet's own, and returns its name on this server."""
+    fields = parse(_lowered(_toml(source)), SheetFields)
+    sets = {}
+    for name, drawings in fields.patterns.items():
+        with _blaming(N_("In patterns.{place}: {problem}"), name[:40], language):
+            sets[name] = store(_drawn_set(drawings))
+    tasks, seen = [], Counter[str]()
+    for number, table in enumerate(fields.task, 1):
+        with _blaming(N_("Task {place}: {problem}"), number, language):
+            tasks.append(_task(number, _lowered(table), sets, seen))
+    return Sheet(_text("title", fields.title), tasks)
+
+
+def rehearse(sheet: Sheet, models: Models, language: str) -> None:
+    """Pose and solve each task a few times, so that a class never meets one that cannot be done."""
+    for task in sheet.tasks:
+        with _blaming(N_("Task {place}: {problem}"), task.number, language):
+            for seed in range(REHEARSALS):
+                problem = problem_for(models, task, f"rehearsal {seed}")
+                runs: dict[str, Any] = {}
+                for each in problem.solve():
+                    runs |= problem.mark(Answer(each.values, each.recipe, runs, each.measured)).runs
+
+
+@contextmanager
+def _blaming(template: str, place: object, language: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        problem = i18n.explain(error, language)
+        raise InputError(template, error.code, place=place, problem=problem) from error
+
+
+def _toml(source: str) -> Table:
+    lines = re.split(r"\r\n?|\n", source)
+    # The time and memory that a dotted key takes grow with the square of its length.
+    if any(line.count(".") > MOST_DOTS for line in lines):
+        raise InputError("A line of a sheet may hold up to {most} full stops.", most=MOST_DOTS)
+    try:
+        return server.off_loop(tomllib.loads, "\n".join([*lines, ""]))
+    except RecursionError:
+        raise InputError("That is not a text file. A sheet is written in TOML.") from None
+    except ValueError as error:
+        found = re.search(r" \(at line (\d+)", str(error))
+        line = min(int(found[1]) if found else len(lines), len(lines))
+        tasks = sum(bool(re.match(r"(?i)\s*\[\[\s*task", each)) for each in lines[:line])
+        template = (
+            N_("Task {task}, line {line}: {text} is not valid TOML ({problem}).")
+            if tasks
+            else N_("Line {line}: {text} is not valid TOML ({problem}).")
+        )
+        text, problem = shown(lines[line - 1].strip()), str(error).partition(" (at ")[0][:120]
+        raise InputError(template, task=tasks, line=line, text=text, problem=problem) from error
+
+
+def _lowered(table: Table) -> Table:
+    lowered: Table = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise InputError("{field} is given twice, in different letter cases.", field=key[:40])
+        lowered[key.lower()] = value
+    return lowered
+
+
+def _text(field: str, given: str | dict[str, str]) -> Text:
+    texts = {"en": given} if isinstance(given, str) else _lowered(given)
+    for language in texts:
+        check_choice(f"{field}.*", language, i18n.LANGUAGES)
+    return {language: text.strip() for language, text in texts.items()}
+
+
+def _task(number: int, table: Table, sets: dict[str, str], seen: Counter[str]) -> Task:
+    common = {key: table.pop(key) for key in TaskFields.__struct_fields__ if key in table}
+    fields = parse(common, TaskFields, from_text=True)
+    kind = check_choice("kind", re.sub("[ -]", "_", fields.kind.strip().lower()), KINDS)
+    if fields.tries and not KINDS[kind].tries:
+        raise InputError("There is no field named {field}.", field="tries")
+    options = _options(kind, table, sets)
+    problem = msgspec.json.encode([kind, options, fields.id]).decode()
+    seen[problem] += 1
+    return Task(
+        id=hashlib.sha256(f"{problem} {seen[problem]}".encode()).hexdigest()[:12],
+        number=number,
+        kind=kind,
+        title=_text("title", fields.title),
+        text=_text("text", fields.text),
+        guide=_text("guide", fields.guide),
+        points=fields.points,
+        minutes=fields.minutes,
+        tries=fields.tries or KINDS[kind].tries,
+        options=options,
+    )
+
+
+def _options(kind: str, table: Table, sets: dict[str, str]) -> Table:
+    # People write `noise = 25` for [25], and `characters = [1, 2]` for ["1", "2"].
+    for key in table.keys() & {"noise", "characters"}:
+        items = table[key] if isinstance(table[key], list) else [table[key]]
+        table[key] = [str(each) if type(each) is int else each for each in items]
+    options: Table = msgspec.to_builtins(parse(table, KINDS[kind].options_type, from_text=True))
+    name = options.get("patterns")
+    if name in sets:
+        options["patterns"] = sets[name]
+    elif name is not None:
+        if not is_preset(name):
+            known = {each.lower(): sets.get(each, each) for each in (*PRESETS, *sets)}
+            options["patterns"] = name = known[check_choice("patterns", name.lower(), known)]
+        if is_preset(name):
+            _check_size(preset(name))
+    return options
+
+
+def _drawn_set(drawings: dict[str, str]) -> PatternSet:
+    pictures: list[list[str]] = []
+    for name, drawing in drawings.items():
+        rows = ["".join(line.split()) for line in drawing.splitlines() if line.strip()]
+        if not rows or "".join(rows).strip(INK + BACKGROUND):
+            raise InputError("Draw {name} with # for ink and . for background.", name=shown(name))
+        first = pictures[0] if pictures else rows
+        if len(rows) != len(first) or {len(row) for row in rows} != {len(first[0])}:
+            raise InputError(
+                "Every picture must be {rows}×{cols}, with rows of equal length. {name} is not.",
+                rows=len(first),
+                cols=len(first[0]),
+                name=shown(name),
+            )
+        pictures.append(rows)
+    if not pictures:
+        raise InputError("This set has no pictures.")
+    ink = [[[cell in INK for cell in row] for row in rows] for rows in pictures]
+    return _check_size(PatternSet(from_mask(ink), list(drawings)))
+
+
+def _check_size(patterns: PatternSet) -> PatternSet:
+    if len(patterns) > MOST_PATTERNS or patterns.cells[0].size > MOST_NEURONS:
+        raise InputError(
+            "In a sheet, patterns may hold up to {count} pictures of up to {cells} cells.",
+            count=MOST_PATTERNS,
+            cells=MOST_NEURONS,
+        )
+    return patterns

@@ -1,0 +1,91 @@
+"""What a class was assigned, each student's work, and the votes. Times are Unix seconds."""
+
+import secrets
+from typing import Any
+
+from sqlalchemy import JSON, Double, ForeignKey, Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from hopfield_lab.webapp.classes.tables import FRESH_IDS, ClassId
+from hopfield_lab.webapp.db import Base
+
+
+def _key_of(table: str) -> Mapped[int]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=True)
+
+
+class Assignment(Base):
+    """A class without one has the whole built-in sheet, open."""
+
+    __tablename__ = "assignments"
+
+    class_id: Mapped[int] = _key_of("classes")
+    source: Mapped[str | None] = mapped_column(Text, deferred=True)
+    """The TOML that the teacher uploaded, or None for the built-in sheet."""
+    sheet: Mapped[str | None] = mapped_column(Text)
+    """The same, checked, as JSON."""
+    left_out: Mapped[list[str] | None] = mapped_column(JSON)
+    open_up_to: Mapped[int | None]
+    """The number of the last task that is open. None is all."""
+    deadline: Mapped[float | None] = mapped_column(Double)
+
+
+class Paper(Base):
+    """One student's copy of the sheet, in a class or alone."""
+
+    __tablename__ = "papers"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    student_id: Mapped[int | None] = mapped_column(
+        ForeignKey("students.id", ondelete="CASCADE"), unique=True
+    )
+    device: Mapped[str | None] = mapped_column(Text, unique=True)
+    """With no class, the hash of the secret in the browser's cookie."""
+    seed: Mapped[str] = mapped_column(Text, default=lambda: secrets.token_hex(16))
+    """The student's numbers come from this. It never leaves the server."""
+    task: Mapped[str | None] = mapped_column(Text)
+    since: Mapped[float | None] = mapped_column(Double)
+    """When the student turned to `task`."""
+
+
+class Progress(Base):
+    """One student's work on one task."""
+
+    __tablename__ = "progress"
+
+    paper_id: Mapped[int] = _key_of("papers")
+    task: Mapped[str] = mapped_column(Text, primary_key=True)
+    draft: Mapped[dict[str, str]] = mapped_column(JSON)
+    attempts: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
+    """The latest ones, each {time, values, right, words, with, fingerprint}."""
+    runs: Mapped[dict[str, Any]] = mapped_column(JSON)
+    measured: Mapped[dict[str, float]] = mapped_column(JSON)
+    wrong: Mapped[int]
+    solved: Mapped[bool]
+    share: Mapped[float] = mapped_column(Double)
+    """How much of the task's points the checks have given."""
+    mark: Mapped[float | None] = mapped_column(Double)
+    """The teacher's points, which replace those."""
+    comment: Mapped[str] = mapped_column(Text)
+
+
+class Poll(Base):
+    """A class's present question, “where will this end?”."""
+
+    __tablename__ = "polls"
+    __table_args__ = FRESH_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    class_id: Mapped[ClassId]
+    presenter: Mapped[str] = mapped_column(Text)
+    choices: Mapped[list[str]] = mapped_column(JSON)
+    closed: Mapped[bool] = mapped_column(default=False)
+
+
+class Vote(Base):
+    __tablename__ = "votes"
+
+    poll_id: Mapped[int] = _key_of("polls")
+    student_id: Mapped[int] = _key_of("students")
+    choice: Mapped[str] = mapped_column(Text)

@@ -1,0 +1,144 @@
+"""The teacher's requests: assigning, watching and marking."""
+
+import time
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import check_number
+from hopfield_lab.webapp.classes import rooms
+from hopfield_lab.webapp.classes.access import Code, as_teacher, connection_access
+from hopfield_lab.webapp.classes.tables import Classroom
+from hopfield_lab.webapp.connection import Connection
+from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Message, Payload
+from hopfield_lab.webapp.runs.setup import Name
+from hopfield_lab.webapp.worksheet import gradebook, views
+from hopfield_lab.webapp.worksheet.events import tell_teachers
+from hopfield_lab.webapp.worksheet.reading import MOST_TASKS
+from hopfield_lab.webapp.worksheet.seats import Seat, class_seat, plan_of, progress_to_change
+from hopfield_lab.webapp.worksheet.sheet import in_language
+from hopfield_lab.webapp.worksheet.tables import Progress
+
+LAST_DEADLINE = 2**33
+
+
+class InClass(Message, frozen=True, kw_only=True):
+    code: Code
+
+
+class Assign(InClass, frozen=True, kw_only=True):
+    """A field that is not given stays as it is."""
+
+    left_out: Annotated[list[Name], Meta(max_length=MOST_TASKS)] | UnsetType = UNSET
+    open_up_to: Annotated[int, Meta(ge=0, le=MOST_TASKS)] | UnsetType | None = UNSET
+    deadline: Annotated[float, Meta(ge=0, le=LAST_DEADLINE)] | UnsetType | None = UNSET
+
+
+class AboutTask(InClass, frozen=True, kw_only=True):
+    task: Name
+
+
+class AboutWork(AboutTask, frozen=True, kw_only=True):
+    student: Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Mark(AboutWork, frozen=True, kw_only=True):
+    points: float | None
+    """None withdraws the teacher's mark."""
+    comment: Annotated[str, Meta(max_length=2000, pattern=r"\A[^\x00]*\Z")] = ""
+
+
+def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
+    classroom = _own_class(hub, connection, message)
+    rooms.enter(hub, connection, rooms.teachers(classroom.id))
+
+    def read(session: Session) -> Payload:
+        plan = plan_of(session, classroom)
+        assignment, language = plan.assignment, connection.language
+        return {
+            "title": in_language(plan.sheet.title, language),
+            "built_in": assignment.sheet is None,
+            "tasks": [
+                views.heading(task, language) | {"guide": in_language(task.guide, language)}
+                for task in plan.sheet.tasks
+            ],
+            "left_out": assignment.left_out or [],
+            "open_up_to": assignment.open_up_to,
+            "deadline": assignment.deadline,
+            "anonymous": classroom.anonymous,
+            "now": time.time(),
+            "rows": [views.row(seat) for seat in gradebook.all_seats(session, classroom, plan)],
+        }
+
+    return hub.db.read(read)
+
+
+def assign(hub: Hub, connection: Connection, message: Assign) -> Payload:
+    given = {name: value for name, value in asdict(message).items() if value is not UNSET}
+    del given["code"]
+    change_assignment(hub, _own_class(hub, connection, message), **given)
+    return {}
+
+
+def change_assignment(hub: Hub, classroom: Classroom, **changes: Any) -> None:
+    def write(session: Session) -> None:
+        session.add(assignment := plan_of(session, classroom).assignment)
+        for name, value in changes.items():
+            setattr(assignment, name, value)
+
+    hub.db.write(write)
+    for room in (rooms.teachers(classroom.id), rooms.students(classroom.id)):
+        rooms.tell(hub, room, "sheet.changed", {})
+
+
+def mistakes(hub: Hub, connection: Connection, message: AboutTask) -> Payload:
+    classroom = _own_class(hub, connection, message)
+
+    def read(session: Session) -> list[Payload]:
+        task = plan_of(session, classroom).task(message.task)
+        return gradebook.mistakes(session, classroom, task, connection.language)
+
+    return {"mistakes": hub.db.read(read)}
+
+
+def read_work(hub: Hub, connection: Connection, message: AboutWork) -> Payload:
+    seat = seat_of(hub, _own_class(hub, connection, message), message.student)
+    asked = (hub.models, seat, seat.plan.task(message.task), connection.language)
+    return {"task": views.task_view(*asked) | {"model": views.model_answer(*asked)}}
+
+
+def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
+    seat = seat_of(hub, _own_class(hub, connection, message), message.student)
+    task = seat.plan.task(message.task)
+    if message.points is not None:
+        check_number("points", message.points, 0, task.points)
+
+    def write(session: Session) -> Progress:
+        progress = progress_to_change(session, seat, task)
+        progress.mark, progress.comment = message.points, message.comment.strip()
+        return progress
+
+    seat.work[task.id] = hub.db.write(write)
+    tell_teachers(hub, seat)
+    rooms.tell(hub, rooms.student(message.student), "sheet.changed", {})
+    return {}
+
+
+def seat_of(hub: Hub, classroom: Classroom, student_id: int) -> Seat:
+    student = hub.db.read(lambda session: gradebook.find_student(session, classroom, student_id))
+    return class_seat(hub.db, classroom, student)
+
+
+def _own_class(hub: Hub, connection: Connection, message: InClass) -> Classroom:
+    return as_teacher(connection_access(hub, connection, message.code))
+
+
+def register(hub: Hub) -> None:
+    hub.on("sheet.watch", InClass, watch)
+    hub.on("sheet.assign", Assign, assign)
+    hub.on("sheet.mistakes", AboutTask, mistakes)
+    hub.on("sheet.work", AboutWork, read_work)
+    hub.on("sheet.mark", Mark, mark)

@@ -1,0 +1,109 @@
+"""The teacher's pages and files."""
+
+from functools import partial
+from io import BytesIO
+
+import msgspec
+from flask import Blueprint, Response, render_template, request, send_file, url_for
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.classes.access import as_teacher, request_access
+from hopfield_lab.webapp.classes.tables import Classroom, Student
+from hopfield_lab.webapp.hub import current_hub
+from hopfield_lab.webapp.i18n import request_language
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.pattern_store import store_set
+from hopfield_lab.webapp.worksheet import gradebook, reading, views
+from hopfield_lab.webapp.worksheet.routes import printable, work_data
+from hopfield_lab.webapp.worksheet.seats import Seat, plan_of
+from hopfield_lab.webapp.worksheet.tables import Paper
+from hopfield_lab.webapp.worksheet.teacher import change_assignment, seat_of
+
+blueprint = Blueprint("marks", __name__, url_prefix="/c/<code>/teacher/worksheet")
+
+
+def _own_class(code: str) -> Classroom:
+    return as_teacher(request_access(code))
+
+
+@blueprint.get("")
+def page(code: str) -> str:
+    classroom = _own_class(code)
+    data = {"code": classroom.code, **work_data()}
+    return render_template("worksheet/teacher.html", classroom=classroom, data=data)
+
+
+@blueprint.get("/blank", defaults={"copy": "blank"})
+@blueprint.get("/key", defaults={"copy": "key"})
+def sample(code: str, copy: str) -> str:
+    """One version of the sheet to hand out on paper, or its answers."""
+    hub, classroom, language = current_hub(), _own_class(code), request_language()
+    plan = hub.db.read(lambda session: plan_of(session, classroom))
+    seat = Seat(plan, Paper(seed=f"sample {classroom.created}"), classroom=classroom)
+    report = views.report(hub.models, seat, language, for_teacher=True)
+    if copy == "key":
+        for task, view in zip(plan.tasks, report["tasks"], strict=True):
+            view["model"] = views.model_answer(hub.models, seat, task, language)
+    return printable(copy, url_for(".page", code=code), reports=[report])
+
+
+@blueprint.get("/reports")
+def reports(code: str) -> str:
+    """Everyone's, or one student's. The page fetches them in turn, so no request is long."""
+    classroom = _own_class(code)
+    query = select(Student.id).where(Student.class_id == classroom.id).order_by(Student.name)
+    students = current_hub().db.read(lambda session: session.scalars(query).all())
+    only = request.args.get("student", type=int)
+    path = f"/c/{classroom.code}/teacher/worksheet/reports"
+    more = [f"{path}/{each}" for each in students if only in (None, each)]
+    return printable("report", url_for(".page", code=code), reports=[], more=more)
+
+
+@blueprint.get("/reports/<int(max=2147483647):student>")
+def one_report(code: str, student: int) -> Payload:
+    hub = current_hub()
+    seat = seat_of(hub, _own_class(code), student)
+    return views.report(hub.models, seat, request_language(), for_teacher=True)
+
+
+@blueprint.get("/gradebook.csv")
+def marks(code: str) -> Response:
+    classroom, language = _own_class(code), request_language()
+
+    def read(session: Session) -> bytes:
+        plan = plan_of(session, classroom)
+        return gradebook.as_csv(gradebook.all_seats(session, classroom, plan), plan, language)
+
+    return _download(current_hub().db.read(read), f"gradebook-{classroom.code}.csv", "text/csv")
+
+
+@blueprint.get("/sheet.toml")
+def source(code: str) -> Response:
+    classroom = _own_class(code)
+    uploaded = current_hub().db.read(lambda session: plan_of(session, classroom).assignment.source)
+    content = uploaded.encode() if uploaded else reading.BUILT_IN.read_bytes()
+    return _download(content, "sheet.toml", "application/toml")
+
+
+@blueprint.post("/sheet.toml")
+def upload(code: str) -> Payload:
+    """Replace the class's sheet. With {"built_in": true} in place of a file, go back to ours."""
+    hub, classroom, language = current_hub(), _own_class(code), request_language()
+    text = stored = None
+    if file := request.files.get("file"):
+        text = reading.as_text(file.read())
+        sheet = reading.read_sheet(text, partial(store_set, hub.db), language)
+        reading.rehearse(sheet, hub.models, language)
+        stored = msgspec.json.encode(sheet).decode()
+    elif request.get_json(silent=True) != {"built_in": True}:
+        raise InputError("Choose a TOML file.")
+    change_assignment(hub, classroom, source=text, sheet=stored)
+    return {"ok": True}
+
+
+def _download(content: bytes, name: str, media_type: str) -> Response:
+    response = send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
