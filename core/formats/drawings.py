@@ -15,7 +15,7 @@ BACKGROUNDS = ".-_·□░oO"
 # Rows may be spaced out, saved by a spreadsheet, or be the strings of a Python list.
 PADDING = str.maketrans("", "", " \t\xa0,;|\"'[]")
 DRAWN_ROW = re.compile(f"[{re.escape(INKS + BACKGROUNDS)}]+")
-NAMED_DRAWING = re.compile(r"^\[.{1,40}\]\n[#.]+$", re.MULTILINE)
+NAMED_DRAWING = re.compile(r"^[ \t]*\[.{1,40}\][ \t]*\n[ \t]*[#.]+[ \t]*$", re.MULTILINE)
 COMMENT = re.compile(r";|%|//")
 SAMPLE = 50_000
 

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -191,7 +192,8 @@ def _block(file: str, table: _Table) -> Block:
             names = names if is_index else column(start)
             start += 1
     has_company = bool(header) or len(values) > 1
-    if end - start > 2 and has_company and np.isnan(values[:, -1]).all():
+    ends_with_names = bool(header) and header[-1].lower() in NAME_HEADERS
+    if end - start > 2 and (ends_with_names or (has_company and np.isnan(values[:, -1]).all())):
         names, end = names or column(end - 1), end - 1
     values = values[:, start:end]
     if (is_word := np.isnan(values)).any():
@@ -216,9 +218,14 @@ def _placed_by_header(block: Block) -> Block:
     places = [(int(match[1]), int(match[2])) for match in matches if match]
     if not places or len(places) != len(matches):
         return block
-    rows, cols = (len(set(each)) for each in zip(*places, strict=True))
-    if not rows * cols == len(set(places)) == len(places):
+    row_numbers, col_numbers = (sorted(set(each)) for each in zip(*places, strict=True))
+    rows, cols = len(row_numbers), len(col_numbers)
+    if len(set(places)) != len(places):
         return block
+    if absent := sorted(set(product(row_numbers, col_numbers)) - set(places)):
+        raise InputError(
+            "{file} has no column {column}.", file=block.file, column="r{}c{}".format(*absent[0])
+        )
     in_order = sorted(range(len(places)), key=places.__getitem__)
     return replace(block, values=block.values[:, in_order].reshape(-1, rows, cols), layout="first")
 

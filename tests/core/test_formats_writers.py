@@ -88,3 +88,19 @@ def test_spreadsheets_keep_text_as_text_and_numbers_as_numbers():
 @given(st.text("'=+ a\t", max_size=4))
 def test_guarding_text_can_be_undone(text):
     assert from_text(as_text(text)) == text
+
+
+def test_an_export_survives_trailing_spaces_and_reversed_columns():
+    lab = preset("lab")
+    spaced = write_patterns(lab, "text").replace(b"\n", b"  \n")
+    rows = write_patterns(lab, "csv").decode("utf-8-sig").splitlines()
+    reversed_columns = "\n".join(",".join(row.split(",")[::-1]) for row in rows).encode()
+    for content in (spaced, reversed_columns):
+        found = readings([("file", content)])[0].patterns
+        assert (found.names, found.cells.tolist()) == (lab.names, lab.cells.tolist())
+
+
+def test_an_export_that_lost_a_column_says_which():
+    rows = write_patterns(preset("lab"), "csv").splitlines()
+    with pytest.raises(ValueError, match="no column r12c10"):
+        readings([("file", b"\n".join(row.rpartition(b",")[0] for row in rows))])
