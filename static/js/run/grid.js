@@ -47,10 +47,11 @@ export class Grid {
     const valueAt = (/** @type {number} */ cell) => painted?.get(cell) ?? cells[cell];
     pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
 
-    for (const value of [0, 1]) {
-      pen.fillStyle = colour(value ? "ink" : "paper");
+    if (this.#isFine) this.#fillFine(valueAt);
+    else {
       for (let cell = 0; cell < cells.length; cell++) {
-        if (valueAt(cell) === value) this.#fillCell(cell);
+        pen.fillStyle = colour(valueAt(cell) ? "ink" : "paper");
+        this.#fillCell(cell);
       }
     }
 
@@ -100,6 +101,25 @@ export class Grid {
   /** Rounded shapes are slow to draw, and too small to see on a fine grid. */
   get #isFine() {
     return this.#rows * this.#cols > 600;
+  }
+
+  /** One rectangle for each run of ink, on a sheet of paper. @param {(cell: number) => number} valueAt */
+  #fillFine(valueAt) {
+    const [pen, side, cols] = [this.#pen, this.#side, this.#cols];
+    const { width, height } = this.canvas;
+    pen.fillStyle = colour("paper");
+    pen.fillRect(0, 0, width, height);
+    pen.fillStyle = colour("ink");
+    for (let row = 0; row < this.#rows; row++) {
+      for (let col = 0; col < cols; col++) {
+        const first = col;
+        while (col < cols && valueAt(row * cols + col)) col++;
+        if (col > first) pen.fillRect(first * side, row * side, (col - first) * side, side);
+      }
+    }
+    if (side <= 10) return;
+    for (let x = side - 1; x < width; x += side) pen.clearRect(x, 0, 1, height);
+    for (let y = side - 1; y < height; y += side) pen.clearRect(0, y, width, 1);
   }
 
   /** @param {number} cell */
