@@ -56,8 +56,12 @@ def sweep_in_turn(
     runs, size = states.shape
     places = order + np.arange(0, states.size, size)[:, None]
     # Rough nanoseconds for each neuron of each run. NumPy's calls weigh most on a few runs.
-    jumping = unstable / runs * (0.4 * sums.itemsize + 30_000 / states.size)
-    visiting = 10 + 0.6 * len(network.patterns) + 8_000 / runs
+    count = len(network.patterns)
+    if isinstance(network, WeightNetwork):
+        a_jump, visiting = 0.4 * sums.itemsize, 10 + 0.6 * count + 8_000 / runs
+    else:
+        a_jump, visiting = 10 + count * (0.05 + 0.5 / runs), 30 + 3 * count + 25_000 / runs
+    jumping = unstable / runs * (a_jump + 30_000 / states.size)
     if jumping < visiting:
         return _jump_between_flips(network, states, sums, need, places)
 

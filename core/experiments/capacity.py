@@ -59,8 +59,7 @@ class Capacity(Experiment):
         originals = trials % block.subject.dimensions[0]
         return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
 
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        block = self.blocks[index]
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
         network, starts = block.subject.network(), self.starts(block, trials)
         states = block.subject.recall(starts.cues, trials).states
         right = np.count_nonzero(states == network.patterns[starts.originals], axis=1)

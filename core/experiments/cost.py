@@ -15,7 +15,10 @@ def is_overloaded(subject: Subject) -> bool:
 
 def sweeps(subject: Subject) -> float:
     """A run's work, in first sweeps. Later sweeps are cheap, unless it is hot or overloaded."""
-    cold = min(10 if is_overloaded(subject) else 1.5, subject.max_sweeps)
+    count, size = subject.dimensions
+    # Far from every memory, a run in a large Hebb network wanders for a long time.
+    wandering = min((count * size) ** 0.5 / 50, 18) if subject.rule == "hebb" else 1
+    cold = min(1.5 + max(wandering, 5 * is_overloaded(subject)), subject.max_sweeps)
     if not subject.temperature:
         return cold
     return cold + 2 * min(subject.cool_down or subject.max_sweeps, subject.max_sweeps)
@@ -32,7 +35,15 @@ def trial(subject: Subject) -> float:
 
 def chunk(subject: Subject) -> float:
     """What a batch costs however few trials it has."""
-    return 1e-3 + sweeps(subject) * subject.dimensions[1] * 6000 * NANOSECOND
+    visit = 3000 if RULES[subject.rule].has_weights else 15_000
+    return 1e-3 + sweeps(subject) * subject.dimensions[1] * visit * NANOSECOND
+
+
+def energy(subject: Subject) -> float:
+    """Drawing one state of the landscape, and finding its energy."""
+    count, size = subject.dimensions
+    by_weights = subject.rule != "hebb" and RULES[subject.rule].has_weights
+    return size * (80 + 0.1 * (size if by_weights else count)) * NANOSECOND
 
 
 def training(subject: Subject) -> float:

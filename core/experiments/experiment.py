@@ -9,7 +9,6 @@ added up. That is why no result depends on how the work was cut.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, zip_longest
 from math import ceil
 from typing import Any, ClassVar, NamedTuple
@@ -22,13 +21,12 @@ from hopfield_lab.core.experiments.parameters import Parameter, check_all
 from hopfield_lab.core.experiments.starts import Starts
 from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import Numbers
-from hopfield_lab.core.randomness import MAX_TRIAL
 from hopfield_lab.core.rules import RULES
 
 Tally = dict[Any, Any]
 """Whole numbers, or arrays of them, under keys of the experiment's choosing."""
 
-CHUNK_SECONDS = 0.05
+CHUNK_SECONDS = 0.08
 USUAL_SECONDS = 8
 """Unless a number of trials is asked for, it is lowered to fit this."""
 
@@ -45,7 +43,9 @@ class Block(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    block: int
+    number: int
+    """The block's place in the plan."""
+    block: Block
     trials: range
 
 
@@ -86,9 +86,11 @@ class Experiment(ABC):
         if "trials" not in settings:
             usual = self.settings["trials"]
             self.settings["trials"] = self.trials_within(USUAL_SECONDS) or min(usual, 10)
+        self.blocks = self.plan(self.settings["trials"])
+        self.total = sum(block.trials for block in self.blocks)
 
     def __getstate__(self) -> dict[str, Any]:
-        # This goes to a worker with every chunk, and blocks are quicker to plan than to send.
+        # This goes to a worker with every chunk, and a chunk brings the one block that it needs.
         return {name: value for name, value in vars(self).items() if name != "blocks"}
 
     @abstractmethod
@@ -99,8 +101,8 @@ class Experiment(ABC):
     def starts(self, block: Block, trials: Numbers) -> Starts: ...
 
     @abstractmethod
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        """Run these trials of block `index`."""
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
+        """Run these trials of the block, which is `index` in the plan."""
 
     @abstractmethod
     def rows(self, tally: Tally) -> Iterator[Row]:
@@ -113,25 +115,13 @@ class Experiment(ABC):
     def trial_seconds(self, subject: Subject) -> float:
         return cost.trial(subject)
 
-    @cached_property
-    def blocks(self) -> list[Block]:
-        return self.plan(self.settings["trials"])
-
-    @property
-    def total(self) -> int:
-        return sum(block.trials for block in self.blocks)
-
     def seconds(self, trials: int) -> float:
         """An estimate of the work, for one core."""
-        return sum(
-            cost.training(subject)
-            + cost.chunk(subject)
-            + block.trials * self.trial_seconds(subject)
-            if block.trials <= MAX_TRIAL
-            else float("inf")
-            for block in self.plan(trials)
-            for subject in [block.subject]
-        )
+        seconds = 0.0
+        for block in self.plan(trials):
+            seconds += cost.training(block.subject) + cost.chunk(block.subject)
+            seconds += block.trials * self.trial_seconds(block.subject)
+        return seconds
 
     def trials_within(self, budget: float) -> int:
         """The trials asked for if they fit, or else a round number that does. 0 if none does."""
@@ -169,10 +159,10 @@ class Experiment(ABC):
         def cut(index: int, block: Block) -> Iterator[Chunk]:
             trials, step = range(block.trials), size or self.chunk_size(block)
             # A small first chunk puts something on the screen at once.
-            first = size or ceil(step / 4) if index == 0 else step
-            yield Chunk(index, trials[:first])
+            first = size or ceil(step / 8) if index == 0 else step
+            yield Chunk(index, block, trials[:first])
             for start in trials[first::step]:
-                yield Chunk(index, trials[start : start + step])
+                yield Chunk(index, block, trials[start : start + step])
 
         pieces = [cut(index, block) for index, block in enumerate(self.blocks)]
         # A few blocks grow side by side. Many would not stay trained, so they go in turn.
@@ -180,7 +170,9 @@ class Experiment(ABC):
         return filter(None, chain.from_iterable(zip_longest(*pieces) if side_by_side else pieces))
 
     def run(self, chunk: Chunk) -> Tally:
-        return self.measure(chunk.block, np.arange(chunk.trials.start, chunk.trials.stop))
+        return self.measure(
+            chunk.number, chunk.block, np.arange(chunk.trials.start, chunk.trials.stop)
+        )
 
     def add(self, tally: Tally, part: Tally) -> None:
         """Parts must be added in the order of `chunks`."""

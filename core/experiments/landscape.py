@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from hopfield_lab.core import randomness
 from hopfield_lab.core.dynamics import recall
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.core.experiments import parameters
+from hopfield_lab.core.experiments import cost, parameters
 from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally, totals
 from hopfield_lab.core.experiments.parameters import Parameter, spaced
 from hopfield_lab.core.experiments.recognition import MOST_APART
 from hopfield_lab.core.experiments.starts import Starts, explicit
+from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, Floats, Numbers, from_mask
 
@@ -65,6 +66,9 @@ class Landscape(Experiment):
             raise InputError("A landscape needs at least two neurons.")
         return [Block(self.subject, self.settings["steps"] ** 2, trials)]
 
+    def trial_seconds(self, subject: Subject) -> float:
+        return cost.energy(subject)
+
     def starts(self, block: Block, trials: Numbers) -> Starts:
         """States drawn evenly from all those at a square's x and y."""
         network, last = self.subject.network(), self.settings["steps"] - 1
@@ -75,8 +79,8 @@ class Landscape(Experiment):
             kept[:, half] = shuffled < np.rint(step / last * half.sum())[:, None]
         return explicit(network.patterns[self.corners[0]] * from_mask(kept))
 
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        block, network = self.blocks[index], self.subject.network()
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
+        network = self.subject.network()
         energies = network.energy(self.starts(block, trials).cues)
         tally: Tally = {"ground": totals(block, trials, np.rint(energies * PARTS))}
         if trials[0] == 0:

@@ -35,7 +35,8 @@ def find_trials(
     A call runs about one chunk, so it may find none. An outcome is a verdict's kind, "inverse:3",
     an ending's name, or "failed" for all that did not end on their original.
     """
-    blocks = [experiment.blocks[at] for at in pick.blocks if 0 <= at < len(experiment.blocks)]
+    plan = experiment.plan(experiment.settings["trials"])
+    blocks = [plan[at] for at in pick.blocks if 0 <= at < len(plan)]
     points = range(pick.first, pick.first + pick.count)
     if not (blocks and points and all(0 <= points[0] <= points[-1] < b.points for b in blocks)):
         raise InputError("pick names no trials of this experiment.")

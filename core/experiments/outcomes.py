@@ -26,8 +26,9 @@ SHARE = ("trials", "count", *intervals.column_names("share"))
 
 class Judged(OnOriginals):
     def trial_seconds(self, subject: Subject) -> float:
-        new_states = 1 if subject.temperature or cost.is_overloaded(subject) else 0.1
-        return cost.trial(subject) + new_states * cost.VERDICT
+        tiny = subject.dimensions[1] <= MOST_EXHAUSTIVE
+        scattered = not tiny and (subject.temperature or cost.is_overloaded(subject))
+        return cost.trial(subject) + (1 if scattered else 0.15) * cost.VERDICT
 
 
 class Confusion(Judged):
@@ -47,8 +48,8 @@ class Confusion(Judged):
         originals = self.original_in_turn(trials)
         return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
 
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        block, network = self.blocks[index], self.subject.network()
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
+        network = self.subject.network()
         starts = self.starts(block, trials)
         few = len(network.patterns) <= MOST_APART
         counts: Counter[tuple[int, str]] = Counter()
@@ -123,9 +124,9 @@ class Attractors(Judged):
         originals = self.original_in_turn(trials)
         return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
 
-    def measure(self, index: int, trials: Numbers) -> Tally:
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
         network, names = self.subject.network(), self.subject.names
-        runs = self.subject.recall(self.starts(self.blocks[index], trials).cues, trials)
+        runs = self.subject.recall(self.starts(block, trials).cues, trials)
         tally: Tally = {"trials": len(trials)}
         for ending in endings(runs):
             verdict = ending.verdict(network)

@@ -41,8 +41,7 @@ class OnOriginals(Experiment):
 
 
 class Recognition(OnOriginals):
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        block = self.blocks[index]
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
         starts = self.starts(block, trials)
         runs = block.subject.recall(starts.cues, trials)
         originals = block.subject.network().patterns.take(starts.originals, axis=0)

@@ -58,8 +58,7 @@ class Temperature(Experiment):
             cues[mixed == 1] = _majority(patterns[_three_to_mix(block.subject)])
         return Starts(cues, originals)
 
-    def measure(self, index: int, trials: Numbers) -> Tally:
-        block = self.blocks[index]
+    def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
         patterns, starts = block.subject.network().patterns, self.starts(block, trials)
         states = block.subject.recall(starts.cues, trials).states.astype(np.int64)
         dots = (states * patterns[starts.originals]).sum(axis=1)

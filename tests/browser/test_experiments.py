@@ -81,7 +81,7 @@ def test_downloads_and_the_link_carry_the_same_numbers(visit):
 
 
 def test_a_long_one_fills_in_can_be_cancelled_and_a_longer_one_is_refused(visit):
-    page = visit("/experiments?trials=100000")
+    page = visit("/experiments?trials=40000")
     expect(page.locator(".mark").first).to_be_attached()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Run again")).to_be_visible()

@@ -147,3 +147,11 @@ def test_a_refusal_names_a_size_that_fits():
 def test_bad_settings_name_their_cause(options, cause):
     with pytest.raises(InputError, match=cause):
         run_experiment("noise", **options)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_usual_trials_fit_the_labs_own_set_and_are_lowered_for_a_huge_one(name):
+    kind = EXPERIMENTS[name]
+    usual = kind.parameters["trials"].default
+    assert kind(Subject(), {}).settings["trials"] == usual
+    assert kind(Subject("random-64x64-1024-1", rule="dense"), {}).settings["trials"] < usual

@@ -111,7 +111,7 @@ def test_a_workers_death_is_explained_and_a_new_try_works(tab):
 @pytest.mark.parametrize(
     ("order", "cause"),
     [
-        ({"settings": {"trials": 1_000_000}}, "would fit with trials set to 100000"),
+        ({"settings": {"trials": 1_000_000}}, "would fit with trials set to 50000"),
         ({"name": "magic"}, "experiment must be one of"),
         ({"settings": {"steps": [1]}}, "steps must be a whole number"),
         ({"settings": {"compare": {"a": 1}}}, "compare must be one of"),

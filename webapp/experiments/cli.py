@@ -22,7 +22,7 @@ def _option(name: str, parameter: Parameter) -> click.Option:
     described = {
         "share": ", from 0 to 1",
         "choice": f": {', '.join(parameter.choices)}",
-        "choices": f", with commas between: {', '.join(parameter.choices)}",
+        "choices": f": any of {', '.join(parameter.choices)}, joined by commas",
         "pattern": ", by name",
     }.get(parameter.kind, "")
     shown = ",".join(default) if isinstance(default, tuple) else str(default)

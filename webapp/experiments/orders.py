@@ -53,9 +53,14 @@ class Order(Message, frozen=True, kw_only=True):
         settings = dict(self.settings)
         if (run := self.drawn_run) and run.setup.start in subject.names:
             settings["first"] = settings.get("first") or run.setup.start
-        made = kind(subject, settings)
-        made.check_budget(BUDGET)
-        return made
+
+        def plan() -> Experiment:
+            made = kind(subject, settings)
+            made.check_budget(BUDGET)
+            return made
+
+        # The largest plans have thousands of blocks.
+        return server.off_loop(plan)
 
     def to_query(self, experiment: Experiment) -> str:
         """Every setting is spelt out, so that the link outlives a change of the defaults."""

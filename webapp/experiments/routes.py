@@ -66,7 +66,7 @@ def page() -> str:
     ]
     try:
         data["order"] = msgspec.to_builtins(orders.from_query(request.args))
-        data["linked"] = lab["link"] is not None
+        data["linked"] = lab.get("link") is not None
     except InputError as error:
         data["link_error"] = i18n.explain(error, i18n.request_language())
     return render_template("experiments/page.html", data=data)

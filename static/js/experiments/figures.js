@@ -87,6 +87,14 @@ function sourceOf({ source, neurons }) {
     : _("Random, N = {neurons}", { neurons });
 }
 
+/** Why a curve may start at 0. @param {Fields[]} rows */
+function unstableWarning(rows) {
+  if (!rows.some((row) => row.noise === 0 && row.recalled < row.trials)) return "";
+  return _(
+    "Some patterns fail with no noise at all: here they are not fixed points. The projection rule holds patterns however alike they are.",
+  );
+}
+
 /** @param {Result} result */
 function noiseFigures(result) {
   const { order, rows } = result;
@@ -121,6 +129,7 @@ function noiseFigures(result) {
       ],
     ),
   ];
+  if (!order.setup.temperature) figures[0].caption = unstableWarning(apart);
   if (order.settings.compare.every((/** @type {string} */ other) => other === rule)) return figures;
   const ruleOf = (/** @type {Fields} */ row) => page.data.rules[row.rule].title;
   const overlaid = lineFigure(

@@ -59,7 +59,9 @@ export function heatMap({
     smallest,
     Math.floor(Math.min((width - left - 8) / cols, Math.max(400 / rows, 18), 52)),
   );
-  const every = numeric ? Math.ceil((longest(x) + 6) / side) : 1;
+  // Names are thinned out evenly, so that both ends keep theirs.
+  let every = numeric ? Math.min(Math.ceil((longest(x) + 6) / side), cols - 1) : 1;
+  while ((cols - 1) % every) every++;
   const upright = !numeric && longest(x) > side - 2;
   const [right, bottom] = [left + cols * side, top + rows * side];
   const foot = bottom + (upright ? longest(x) + 8 : 20);
@@ -102,7 +104,7 @@ export function heatMap({
     left + side * (0.5 + along * (cols - 1)),
     top + side * (0.5 + down * (rows - 1)),
   ];
-  const middle = Math.max((left + right) / 2, 160);
+  const middle = Math.max(Math.min((left + right) / 2, width / 2 + left / 2), 160);
 
   return html`<div class="chart map">
     <div class="table-scroll">

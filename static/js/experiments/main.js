@@ -56,7 +56,7 @@ function figuresView(result) {
       if (plot) downloadImage(plot, title, result);
     };
     return html`<figure class="stack tight">
-      <div class="spread">
+      <div class="spread heading">
         <h3>${title}</h3>
         <div class="take-away" role="group" aria-label=${title}>
           <button class="quiet" @click=${() => openShare(result)}>${_("Share")}</button>

@@ -8,7 +8,7 @@ import { picture } from "../picture.js";
 
 /** @import { Bench, Parameter } from "./bench.js" */
 
-const MOST_PICTURES = 16;
+const MOST_PICTURES = 15;
 const { presets, rules, budget } = page.data;
 
 /** @param {Bench} bench */
@@ -66,7 +66,7 @@ function networkView(bench) {
   );
   return html`<h2 class="visually-hidden">${_("Network")}</h2>
     ${choiceField(_("Patterns"), setup.patterns, sets, setPatterns)}
-    <div class="stored">${pictures}</div>
+    <div class="stored small muted">${pictures}${stored.length > MOST_PICTURES ? `+${stored.length - MOST_PICTURES}` : nothing}</div>
     ${choiceField(_("Learning rule"), setup.rule, Object.fromEntries(titles), setRule)}
     <details>
       <summary class="small">${_("Dynamics")}</summary>

@@ -76,6 +76,6 @@ function trialView({ link, number, cue, state, rows, cols, verdict }) {
   return html`<li><a href=${link}>
     <span class="ends">${picture(cue, { rows, cols })}<span aria-hidden="true">→</span>${picture(state, { rows, cols })}</span>
     <strong class=${verdict.kind === "recalled" ? "good" : ""}>${shortVerdict(verdict)}</strong>
-    <span class="muted">${ngettext("Trial {number}, {n} flip", "Trial {number}, {n} flips", verdict.flips, { number: String(number) })}</span>
+    <span class="muted">${ngettext("Trial {number} · {n} flip", "Trial {number} · {n} flips", verdict.flips, { number: String(number) })}</span>
   </a></li>`;
 }
