@@ -61,11 +61,13 @@ class Tally:
 class Student:
     """Perturbs, plays, clicks once during the run, watches it to its end, and starts again."""
 
+    handshake = HANDSHAKE
+
     def __init__(self, crowd: "Crowd", port: int) -> None:
         self.crowd = crowd
         self.socket = socket.create_connection(("127.0.0.1", port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket.sendall(HANDSHAKE)
+        self.socket.sendall(self.handshake)
         self.unread = b""
         self.upgraded = self.arrived = self.leaving = False
         self.settled = self.clicked = False

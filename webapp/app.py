@@ -1,5 +1,6 @@
 """The app factory."""
 
+import hashlib
 from pkgutil import resolve_name
 
 from flask import Flask, render_template, request
@@ -11,6 +12,7 @@ from hopfield_lab.webapp import admission, assets, i18n, security
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.hub import STATUS_OF_CODE, Hub, refusal
 from hopfield_lab.webapp.logs import DiscreetFlask
+from hopfield_lab.webapp.postgres import needs_extra
 from hopfield_lab.webapp.proxy import behind_proxy
 from hopfield_lab.webapp.transport import Rooms, open_sockets
 
@@ -29,9 +31,13 @@ def create_app(config: Config) -> Flask:
     app = DiscreetFlask(__name__, static_folder=None, template_folder="../templates")
     app.config["MAX_CONTENT_LENGTH"] = 1_000_000
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, Rooms()))
+    app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
+    rooms = _relay(config.redis) if config.redis else Rooms()
+    hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, rooms))
     app.wsgi_app = behind_proxy(app.wsgi_app, config)  # type: ignore[method-assign,assignment]
-    security.register(app, config)
+    security.register(app, config, hub.db)
+    # Only workers with the same key, and so the same database, may hear each other.
+    rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
     hub.door.register(app)
     assets.register(app)
     i18n.register(app)
@@ -41,6 +47,14 @@ def create_app(config: Config) -> Flask:
     for feature in FEATURES:
         resolve_name(f"hopfield_lab.webapp.{feature}.feature:register")(app, hub)
     return app
+
+
+def _relay(address: str) -> Rooms:
+    try:
+        from hopfield_lab.webapp.relay import Relay
+    except ImportError as error:
+        raise needs_extra("--redis") from error
+    return Relay(address)
 
 
 def _refused(error: InputError, status: int | None = None) -> ResponseReturnValue:

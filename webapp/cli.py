@@ -15,6 +15,7 @@ COMMANDS = {
     "patterns": "hopfield_lab.webapp.library.cli:patterns_command",
     "experiment": "hopfield_lab.webapp.experiments.cli:experiment_command",
     "classes": "hopfield_lab.webapp.classroom.cli:classes_command",
+    "backup": "hopfield_lab.webapp.backup:backup_command",
 }
 
 

@@ -11,10 +11,8 @@ from hopfield_lab.webapp import server
 Task = Callable[[float], float | None]
 """Takes the time. Returns when to be called next, or None for never."""
 
-# Clicks are read only when the clock gives way, so it does so this often. When requests then keep
-# it waiting, its next turn is as long as they took, or the streams would starve.
+# Clicks are read only when the clock gives way, so it does so this often.
 TURN_SECONDS = 0.002
-LONGEST_TURN = 0.01
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +46,9 @@ class Clock:
         for _, ticket, task in due:
             if self._tickets.get(task) == ticket:
                 self._call(task, ticket, now)
-            if (left_at := time.perf_counter()) > turn_ends:
+            if time.perf_counter() > turn_ends:
                 server.sleep()
-                back_at = time.perf_counter()
-                turn_ends = back_at + min(max(back_at - left_at, TURN_SECONDS), LONGEST_TURN)
+                turn_ends = time.perf_counter() + TURN_SECONDS
 
     def run_forever(self) -> None:
         while True:

@@ -31,9 +31,9 @@ class Config:
 
     def __post_init__(self) -> None:
         # These messages leave the address out, since it may hold a password.
-        if self.database and not self.database.startswith(("postgresql://", "postgres://")):
+        if self.database and not _is_address(self.database, "postgresql", "postgres"):
             raise InputError("--database must look like postgresql://user:password@host/name.")
-        if self.redis and not self.redis.startswith(("redis://", "rediss://", "unix://")):
+        if self.redis and not _is_address(self.redis, "redis", "rediss", "unix"):
             raise InputError("--redis must look like redis://:password@host:6379.")
         if self.redis and not self.database:
             raise InputError("--redis needs --database too, or workers would not share classes.")
@@ -45,6 +45,12 @@ class Config:
     @property
     def listen_host(self) -> str:
         return self.host or ("0.0.0.0" if self.share else "127.0.0.1")
+
+
+def _is_address(text: str, *schemes: str) -> bool:
+    """With a bare @ or / in a password, part of it would be taken for the host, and logged."""
+    scheme, _, rest = text.partition("://")
+    return scheme in schemes and not set(rest.rpartition("@")[0]) & set("@/?#")
 
 
 OPTIONS: dict[str, dict[str, Any]] = {

@@ -1,4 +1,4 @@
-"""The database: SQLite in the data folder, migrated at start, and used off the event loop."""
+"""The database: SQLite or PostgreSQL, migrated at start, and used off the loop."""
 
 import errno
 import logging
@@ -17,7 +17,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import postgres, server
 from hopfield_lab.webapp.config import Config
 
 T = TypeVar("T")
@@ -53,7 +53,11 @@ class Database:
 
     def __init__(self, config: Config) -> None:
         self.path = config.data / FILE_NAME
-        self.engine = _sqlite(self.path, "foreign_keys=ON")
+        self.is_shared = bool(config.database)
+        if config.database:
+            self.engine = postgres.open_engine(config.database)
+        else:
+            self.engine = _sqlite(self.path, "foreign_keys=ON")
         self._waiting: list[_Write] = []
         self._writer = server.turnstile()
         self._readers = server.turnstile(READERS)
@@ -61,7 +65,7 @@ class Database:
         try:
             self._open()
         except InputError as error:
-            if error.code != "storage":
+            if error.code != "storage" or self.is_shared:
                 raise
             # The lab needs no database. Each later use tries again.
             log.warning("%s", error)
@@ -101,8 +105,9 @@ class Database:
             with self._explained(), closing(self.engine.raw_connection()) as connection:
                 connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-        with self._writer:
-            server.off_loop(run)
+        if not self.is_shared:
+            with self._writer:
+                server.off_loop(run)
 
     def _commit(self, batch: list[_Write]) -> None:
         try:
@@ -122,9 +127,16 @@ class Database:
 
     def _open(self) -> None:
         with self._explained():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (self.path.exists() and _is_current(self.path)):
-                migrate(self.path)
+            if self.is_shared:
+                # Writers take turns, so of the workers that start together only one migrates.
+                with _writing(self.engine) as connection:
+                    if not _is_current(connection, "PostgreSQL"):
+                        _upgrade(connection, "head")
+                        log.info("Migrated the database")
+            else:
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if not (self.path.exists() and _file_is_current(self.path)):
+                    migrate(self.path)
         self._is_open = True
 
     @contextmanager
@@ -141,6 +153,10 @@ class Database:
                 raise
             raise full from error
         except (exc.DatabaseError, sqlite3.DatabaseError) as error:
+            if self.is_shared and isinstance(error, exc.OperationalError):
+                raise InputError(
+                    "The server cannot use its database for now. Its log says why.", code="storage"
+                ) from error
             cause = _first_cause(error)
             code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
             if code in NO_ROOM:
@@ -162,28 +178,36 @@ class Database:
 
 def migrate(path: Path, revision: str = "head") -> None:
     """Bring a database to a revision in one transaction, so that a crash changes nothing."""
-    settings = AlembicConfig()
-    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     # Alembic alters a table by dropping it, which would cascade if foreign keys were on.
     with _writing(_sqlite(path, "foreign_keys=OFF", poolclass=NullPool)) as connection:
-        settings.attributes["connection"] = connection
-        command.upgrade(settings, revision)
+        _upgrade(connection, revision)
 
 
-def _is_current(path: Path) -> bool:
-    """Whether it needs no migration. It is opened read-only, as it may be a newer release's."""
+def _upgrade(connection: Connection, revision: str) -> None:
+    settings = AlembicConfig(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, revision)
+
+
+def _file_is_current(path: Path) -> bool:
+    """It is opened read-only, as it may be a newer release's."""
     address = path.resolve().as_uri() + "?mode=ro"
     engine = create_engine(
         "sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool
     )
     with engine.connect() as connection:
-        stored = MigrationContext.configure(connection).get_current_revision()
+        return _is_current(connection, path)
+
+
+def _is_current(connection: Connection, name: object) -> bool:
+    """Whether it needs no migration."""
+    stored = MigrationContext.configure(connection).get_current_revision()
     known = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
     if stored is not None and stored not in known:
         raise InputError(
             "{file} was written by a newer Hopfield Lab, and has been left as it is. "
             "Update Hopfield Lab, or choose another folder with --data.",
-            file=path,
+            file=name,
         )
     return stored == known[0]
 

@@ -12,7 +12,8 @@ QUOTABLE = (AttributeError, ImportError, IndexError, NameError, TypeError, Arith
 
 class Discreet(logging.Formatter):
     def formatException(self, exc_info: Any) -> str:
-        error, parts = exc_info[1], []
+        error = exc_info[1]
+        parts: list[str] = []
         while error is not None and len(parts) < 5:
             text = str(error) if isinstance(error, QUOTABLE) else getattr(error, "strerror", None)
             frames = "".join(traceback.format_tb(error.__traceback__))

@@ -8,10 +8,14 @@ from urllib.parse import urlsplit
 from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Response, g, request
+from sqlalchemy import Text, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.db import Base, Database
 
+KEY_FILE = "signing.key"
 POLICY = (
     "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; "
     "style-src 'self' 'unsafe-inline'; "
@@ -19,9 +23,23 @@ POLICY = (
 )
 
 
+class SharedKey(Base):
+    """Workers on different machines have no folder in common, so their key is in the database."""
+
+    __tablename__ = "signing_key"
+
+    key: Mapped[str] = mapped_column(Text, primary_key=True)
+
+
+def _shared_key(session: Session) -> str:
+    if not (key := session.scalar(select(SharedKey.key))):
+        session.add(SharedKey(key=(key := secrets.token_hex(32))))
+    return key
+
+
 def signing_key(folder: Path) -> str:
     """The data folder's own key, made on first use."""
-    path, key = folder / "signing.key", secrets.token_hex(32)
+    path, key = folder / KEY_FILE, secrets.token_hex(32)
     # If it exists, it stays. On a full disk the lab must still start, with a key for this run.
     with suppress(OSError):
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
@@ -41,8 +59,8 @@ def is_own_origin(config: Config, origin: str | None, environ: WSGIEnvironment) 
     return origin is None or origin in own
 
 
-def register(app: Flask, config: Config) -> None:
-    app.secret_key = signing_key(config.data)
+def register(app: Flask, config: Config, db: Database) -> None:
+    app.secret_key = db.write(_shared_key) if db.is_shared else signing_key(config.data)
 
     @app.before_request
     def refuse_other_sites() -> None:
