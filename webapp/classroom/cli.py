@@ -25,7 +25,7 @@ from hopfield_lab.webapp.db import FILE_NAME, Database
 def classes_command(config: Config, code: str | None, data: Path | None, port: int | None) -> None:
     """List the stored classes or, given a CODE, print a new link for its teacher."""
     config = replace(config, data=data or config.data, port=port or config.port)
-    if not (config.data / FILE_NAME).exists():
+    if not (config.database or (config.data / FILE_NAME).exists()):
         raise InputError(
             "There are no classes in {folder}. Name the server’s folder with --data.",
             folder=config.data,

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 import msgspec
-from sqlalchemy import case, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.webapp.classes.tables import Student
+from hopfield_lab.webapp.classroom.records import RECALLED
 from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.setup import Recipe
@@ -43,9 +44,8 @@ def runs(session: Session, class_id: int, link_base: str) -> Rows:
 
 def students(session: Session, class_id: int) -> Rows:
     yield (*WHO, "joined_utc", "runs", "recalled")
-    recalled = func.count(case((SavedRun.kind == "recalled", 1)))
     query = (
-        select(*_WHO, Student.joined, func.count(SavedRun.id), recalled)
+        select(*_WHO, Student.joined, func.count(SavedRun.id), RECALLED)
         .outerjoin(SavedRun, SavedRun.student_id == Student.id)
         .where(Student.class_id == class_id)
         .group_by(Student.id)

@@ -12,6 +12,7 @@ from sqlalchemy import case, func, insert, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.experiments import intervals
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.webapp.classes.tables import Student
 from hopfield_lab.webapp.classroom.tables import SavedRun
@@ -24,6 +25,8 @@ MOST_RUNS = 5000
 """For one student."""
 RUNS_A_PAGE = 50
 MOST_NETWORKS = 20
+NOISE_STEP = 5
+RECALLED = func.count(case((SavedRun.kind == "recalled", 1)))
 START_FIELDS = ("start", "seed", "trial", "pmax1", "pmax2", "cue", "since", "cool_from")
 NETWORK_DEFAULTS = {
     name: value
@@ -77,7 +80,8 @@ def _noise(timeline: Timeline) -> int | None:
     if original is None or timeline.original_place is None or setup.cue or timeline.edits:
         return None
     ink = int(np.count_nonzero(original > 0)) / original.size
-    return round(100 * (ink * (1 - setup.pmax1) + (1 - ink) * (1 - setup.pmax2)))
+    percent = 100 * (ink * (1 - setup.pmax1) + (1 - ink) * (1 - setup.pmax2))
+    return NOISE_STEP * round(percent / NOISE_STEP)
 
 
 def save(session: Session, runs: list[Payload]) -> list[bool]:
@@ -114,20 +118,21 @@ def history(session: Session, student_id: int, before: int | None) -> Payload:
 
 
 def pool(session: Session, class_id: int) -> Payload:
-    """How the class's runs ended, and for each network [noise, runs, recalled] at each noise."""
+    """How the class's runs ended, and each network's recall at each step of noise."""
     theirs = SavedRun.class_id == class_id
     kinds = select(SavedRun.kind, func.count()).where(theirs).group_by(SavedRun.kind)
-    recalled = func.sum(case((SavedRun.kind == "recalled", 1), else_=0))
     levels = (
-        select(SavedRun.network, SavedRun.noise, func.count(), recalled)
+        select(SavedRun.network, SavedRun.noise, func.count(), RECALLED)
         .where(theirs, SavedRun.noise.is_not(None))
         .group_by(SavedRun.network, SavedRun.noise)
         .order_by(SavedRun.noise)
     )
-    points: dict[str, list[list[int]]] = {}
+    points: dict[str, list[Payload]] = {}
     sizes: Counter[str] = Counter()
-    for network, noise, runs, successes in session.execute(levels):
-        points.setdefault(network, []).append([noise or 0, runs, successes])
+    for network, noise, runs, recalled in session.execute(levels):
+        y, low, high = intervals.share(recalled, runs)
+        point = {"x": (noise or 0) / 100, "y": y, "low": low, "high": high, "runs": runs}
+        points.setdefault(network, []).append(point)
         sizes[network] += runs
     return {
         "kinds": {row[0]: row[1] for row in session.execute(kinds)},

@@ -26,13 +26,11 @@ from hopfield_lab.webapp.classroom import browser, exports, passes
 from hopfield_lab.webapp.classroom.local import state_of
 from hopfield_lab.webapp.classroom.school import Id, seat_of
 from hopfield_lab.webapp.classroom.tables import Desk
-from hopfield_lab.webapp.hub import current_hub
+from hopfield_lab.webapp.hub import STATUS_OF_CODE, current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Message, Payload, parse
 
 blueprint = Blueprint("classroom", __name__)
-
-STATUS_OF_CODE = {"forbidden": 403, "missing": 404, "rate": 429, "storage": 507}
 
 
 class Invite(Message, frozen=True):
@@ -220,6 +218,7 @@ def register(code: str) -> Response:
 
 
 def _csv(name: str, rows: Callable[[Session], exports.Rows]) -> Response:
-    content = current_hub().db.read(lambda session: spreadsheet(rows(session)))
+    comma = request.args.get("decimal") == "comma"
+    content = current_hub().db.read(lambda session: spreadsheet(rows(session), decimal_comma=comma))
     disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return Response(content, mimetype="text/csv", headers=disposition)

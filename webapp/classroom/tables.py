@@ -53,7 +53,7 @@ class SavedRun(Base):
     network: Mapped[str] = mapped_column(Text)
     """The setup without its start, as JSON. Runs are pooled by it."""
     noise: Mapped[int | None]
-    """In percent. None if the run says nothing about recall from noise."""
+    """In percent, to the nearest 5. None if the run says nothing about recall from noise."""
     kind: Mapped[str] = mapped_column(Text)
     verdict: Mapped[dict[str, Any]] = mapped_column(JSON)
     pictures: Mapped[dict[str, Any]] = mapped_column(JSON)

@@ -12,10 +12,9 @@ import { fieldOf, latestOnly } from "../ui.js";
 /** @import { Point } from "../chart.js" */
 /** @import { Setup } from "../run/types.js" */
 /** @import { Teaching } from "./teaching.js" */
-/** @typedef {{setup: Partial<Setup>, runs: number, points: [number, number, number][]}} Network */
+/** @typedef {{setup: Partial<Setup>, runs: number, points: (Point & {runs: number})[]}} Network */
 
 const REFRESH = 700;
-const NOISE_STEP = 5;
 
 /** Returns a function to call when the view is shown. @param {Teaching} teaching */
 export function mountResults({ code }) {
@@ -23,6 +22,7 @@ export function mountResults({ code }) {
   /** @type {{kinds: Record<string, number>, networks: Network[]}} */
   let pool = { kinds: {}, networks: [] };
   let chosen = "";
+  let decimalComma = number(0.5).includes(",");
   /** @type {Map<string, Point[]>} */
   const curves = new Map();
 
@@ -52,9 +52,12 @@ export function mountResults({ code }) {
 
   /** @param {Network} network */
   function plot(network) {
-    const points = pooled(network);
+    const points = network.points.map((point) => ({
+      ...point,
+      note: ngettext("{n} saved run", "{n} saved runs", point.runs),
+    }));
     const most = points.some(({ x }) => x > 0.5) ? 1 : 0.5;
-    const wide = innerWidth >= 1100;
+    const wide = innerWidth >= 960;
     return chart({
       title: _("The class’s recall against noise"),
       x: { label: _("Noise"), min: 0, max: most, format: percent },
@@ -80,6 +83,11 @@ export function mountResults({ code }) {
     const choice = html`<select aria-label=${_("Network")} @change=${choose}>
       ${networks.map((each) => html`<option value=${JSON.stringify(each.setup)} .selected=${each === network}>${describe(each)}</option>`)}
     </select>`;
+    const chooseDecimals = (/** @type {Event} */ event) => {
+      decimalComma = fieldOf(event).checked;
+      draw();
+    };
+    const query = decimalComma ? "?decimal=comma" : "";
     const home = url(`/c/${code}`);
     render(
       html`<section class="card pooled">
@@ -93,35 +101,18 @@ export function mountResults({ code }) {
         <div class="stack">
           <section class="card stack">${endings(kinds)}</section>
           <section class="card stack tight">
-            <a class="button primary" href="${home}/results.csv" download>${_("Download the runs (CSV)")}</a>
-            <a class="button" href="${home}/students.csv" download>${_("Download the students (CSV)")}</a>
-            <p class="muted small">${_("If your Excel writes decimals with a comma, take these instead:")}
-              <a href="${home}/results.csv?decimal=comma" download>${_("runs with semicolons")}</a>,
-              <a href="${home}/students.csv?decimal=comma" download>${_("students with semicolons")}</a></p>
+            <a class="button primary" href="${home}/results.csv${query}" download>${_("Download the runs (CSV)")}</a>
+            <a class="button" href="${home}/students.csv${query}" download>${_("Download the students (CSV)")}</a>
+            <label class="check small">
+              <input type="checkbox" .checked=${decimalComma} @change=${chooseDecimals} />
+              ${_("My Excel writes 0,75 with a comma")}
+            </label>
           </section>
         </div>`,
       element,
     );
   }
   return refresh;
-}
-
-/** A point for each step of noise, with Wilson's 95% interval. @param {Network} network */
-function pooled({ points }) {
-  /** @type {Map<number, number[]>} */
-  const steps = new Map();
-  for (const [noise, runs, recalled] of points) {
-    const step = Math.round(noise / NOISE_STEP);
-    const [sum, n, k] = steps.get(step) ?? [0, 0, 0];
-    steps.set(step, [sum + noise * runs, n + runs, k + recalled]);
-  }
-  const z2 = 1.96 ** 2;
-  return [...steps.values()].map(([sum, n, k]) => {
-    const middle = (k + z2 / 2) / (n + z2);
-    const reach = Math.sqrt(z2 * ((k * (n - k)) / n + z2 / 4)) / (n + z2);
-    const note = ngettext("{n} saved run", "{n} saved runs", n);
-    return { x: sum / n / 100, y: k / n, low: middle - reach, high: middle + reach, note };
-  });
 }
 
 /** @param {Network} network */
@@ -153,5 +144,6 @@ function endings(kinds) {
       </li>`,
     );
   return html`<h2 class="total">${ngettext("{n} saved run", "{n} saved runs", total)}</h2>
-    <ul class="endings" aria-label=${_("Where they ended")}>${lines}</ul>`;
+    <p class="muted" ?hidden=${!total}>${_("Where they ended")}</p>
+    <ul class="endings">${lines}</ul>`;
 }

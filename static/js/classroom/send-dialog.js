@@ -43,8 +43,8 @@ export async function openSend(teaching, state) {
       <fieldset class="stack tight">
         <p>
           <strong>${labData.presets[setup.patterns] ?? _("Your own patterns")}</strong>
-          <span class="muted"> · ${labData.rules[setup.rule].title} · </span>
-          <a href="#lab-view" @click=${dialog.close}>${_("Change it in your lab")}</a>
+          <span class="muted"> · ${labData.rules[setup.rule].title}</span><br />
+          <a class="small" href="#lab-view" @click=${dialog.close}>${_("Change it in your lab")}</a>
         </p>
         ${choice(true, _("Each student gets their own noise"))}
         ${choice(false, _("Everyone gets exactly this start"))}

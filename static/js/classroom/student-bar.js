@@ -41,6 +41,7 @@ function news({ state }) {
 
 /** @param {Member} member */
 function labActions(member) {
+  const offersExercise = member.state?.exercise && !member.hasOwnWork;
   return html`
     <button class="primary" ?hidden=${!member.canCarryOn} @click=${() => member.carryOn()}>
       ${_("Carry on from the teacher’s state")}
@@ -48,7 +49,7 @@ function labActions(member) {
     <button ?hidden=${!member.hasOwnWork} @click=${() => member.openOwnWork()}>
       ${_("Back to my own work")}
     </button>
-    <button ?hidden=${!member.state?.exercise} @click=${() => member.openExercise()}>
+    <button ?hidden=${!offersExercise} @click=${() => member.openExercise()}>
       ${_("Open the teacher’s exercise")}
     </button>`;
 }

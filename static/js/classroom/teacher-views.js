@@ -62,7 +62,7 @@ export function joiningView({ code, locked, ended }) {
     <code>python3 run.py --share</code>
   </p>`;
   return html`
-    <p class="step">${_("Go to")} <strong>${address}</strong></p>
+    <p class="step">${_("Go to")} <strong>${address}</strong><br />${_("and type the code, or scan below")}</p>
     <p class="class-code" id="class-code" aria-label=${[...code].join(" ")} role="img">${code}</p>
     <div class="scan ${closed ? "closed" : ""}">
       <img src=${joining.qr} alt=${_("The link as a QR code")} />

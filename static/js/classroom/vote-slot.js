@@ -12,7 +12,12 @@ import { byId } from "../page.js";
 export function voteSlot(member, lab, role, isShown) {
   const element = Object.assign(document.createElement("div"), { id: "vote", hidden: true });
   byId("class-bar").after(element);
-  member.addEventListener("change", () => {
+  let mounted = false;
+  member.addEventListener("change", async () => {
     element.hidden = !isShown();
+    if (element.hidden || mounted) return;
+    mounted = true;
+    const { mountVote } = await import("../worksheet/vote.js");
+    mountVote(element, { lab, role, code: member.code, member });
   });
 }
