@@ -23,12 +23,14 @@ Mask = NDArray[np.bool_]
 Visit = tuple[Numbers, Numbers, Mask]
 """For each run: the neuron's *code*, its need, and a place to say whether it flipped.
 
-The code of neuron j is 2j if it holds −1 and 2j + 1 if it holds +1, so that one look-up in a
-table made by `_by_code` gives a row times y.
+The code of neuron j is 2j + 1 if it holds −1 and 2j + 2 if it holds +1, so that one look-up in a
+table made by `_by_code` gives its row times y. Code 0 gives zeros.
 """
 
 _ONES = np.ones(100, dtype=np.float32)
 
+FEW_PATTERNS = 64
+"""Up to this many, subtracting zeros from the other runs costs less than leaving them out."""
 LONG_ROW = 600
 """From this length on, a Python loop over rows costs less than gathering copies of them."""
 
@@ -65,7 +67,7 @@ def sweep_in_turn(
     if jumping < visiting:
         return _jump_between_flips(network, states, sums, need, places)
 
-    codes = 2 * order.astype(np.uint16) + (states.take(places) > 0)
+    codes = 2 * order.astype(np.uint16) + 1 + (states.take(places) > 0)
     needs = need.take(places.T) if need.ndim else np.broadcast_to(need, size)
     flipped = np.empty((size, runs), dtype=np.bool_)
     visits = zip(np.ascontiguousarray(codes.T), needs, flipped, strict=True)
@@ -82,8 +84,8 @@ def sweep_in_turn(
 
 
 def _by_code(rows: Numbers) -> Numbers:
-    table = rows.repeat(2, axis=0)
-    table[::2] *= -1
+    table = np.zeros((2 * len(rows) + 1, rows.shape[1]), dtype=rows.dtype)
+    table[1::2], table[2::2] = -rows, rows
     return table
 
 
@@ -99,17 +101,22 @@ def _visit_by_overlaps(network: HebbNetwork, states: Cells, visits: Iterator[Vis
     agreements = _by_code(network.memories.T)
     # A flip takes twice the agreement from each overlap, so halves are simpler to keep.
     halves = states.astype(np.float32) @ network.memories.T / 2
+    diagonal, few = np.float32(network.missing_diagonal), halves.shape[1] <= FEW_PATTERNS
     for codes, need, flipped in visits:
         agree = agreements.take(codes, axis=0)
-        np.less(2 * _row_dots(agree, halves) - network.missing_diagonal, need, out=flipped)
-        runs = flipped.nonzero()[0]
-        _subtract_rows(halves, runs, agree.take(runs, axis=0))
+        # The support is the agreements times the overlaps, less the missing diagonal.
+        np.less(_row_dots(agree, halves), (need + diagonal) / 2, out=flipped)
+        if few:
+            halves -= agreements.take(codes * flipped, axis=0)
+        else:
+            runs = flipped.nonzero()[0]
+            _subtract_rows(halves, runs, agree.take(runs, axis=0))
 
 
 def _visit_by_weights(network: WeightNetwork, sums: Numbers, visits: Iterator[Visit]) -> None:
     starts = np.arange(0, sums.size, network.size)
     for codes, need, flipped in visits:
-        neurons, values = codes >> 1, 2.0 * (codes & 1) - 1
+        neurons, values = (codes - 1) >> 1, 1 - 2.0 * (codes & 1)
         runs = np.less(sums.take(starts + neurons) * values, need, out=flipped).nonzero()[0]
         if network.size < LONG_ROW:
             steps = network.steps.take(neurons[runs], axis=0)
