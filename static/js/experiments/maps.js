@@ -95,8 +95,14 @@ export function confusionFigures(result) {
     squares,
     smallest: 26,
   };
-  const notice = _(
-    "The diagonal is success; off it, look for pairs that resemble each other, and for ends that nobody stored.",
+  const pooled = _(
+    "This set is too large to show pattern by pattern: choose one original to see its own row.",
   );
+  const notice =
+    originals[0] === ""
+      ? pooled
+      : _(
+          "The diagonal is success; off it, look for pairs that resemble each other, and for ends that nobody stored.",
+        );
   return [{ title, notice, draw: (width) => heatMap({ ...map, width }) }];
 }
