@@ -34,12 +34,12 @@ def create_app(config: Config) -> Flask:
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
     rooms = _relay(config.redis) if config.redis else Rooms()
     hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, rooms))
+    assets.register(app)
     app.wsgi_app = behind_proxy(app.wsgi_app, config)  # type: ignore[method-assign,assignment]
     security.register(app, config, hub.db)
     # Only workers with the same key, and so the same database, may hear each other.
     rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
     hub.door.register(app)
-    assets.register(app)
     i18n.register(app)
     app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))
     app.register_error_handler(InputError, _refused)

@@ -5,11 +5,14 @@ import hashlib
 import mimetypes
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, abort, request, url_for
+from flask import Flask, Response, request
+from werkzeug.utils import get_content_type
 
 from hopfield_lab.webapp import i18n
 
@@ -17,6 +20,7 @@ STATIC = Path(__file__).parent.parent / "static"
 LIBRARIES = {"lit-html": "vendor/lit-html.js", "socket.io-client": "vendor/socket.io.js"}
 IMPORT = re.compile(r'(?:\bfrom |^import )"([^"]+)";', re.MULTILINE)
 LAZY_IMPORT = re.compile(r'\bimport\("([^"]+)"\)(?!\.[A-Z])')
+ASSET_PATH = re.compile(r"/static/(?P<version>\w+)/(?P<path>.+)")
 COMPRESSIBLE = ("text/html", "application/json", "image/svg+xml")
 
 # Windows' registry may call .js plain text, and browsers refuse such modules.
@@ -36,7 +40,7 @@ def version() -> str:
 
 
 def asset(path: str) -> str:
-    return url_for("asset", stamp=version(), path=path)
+    return f"{request.script_root}/static/{version()}/{path}"
 
 
 @cache
@@ -61,20 +65,31 @@ def strings(entry: str, language: str) -> i18n.Catalogue:
 
 
 @cache
-def _compressed(path: str) -> bytes:
-    return gzip.compress(files()[path])
+def _prepared(path: str, compressed: bool, current: bool) -> tuple[dict[str, str], bytes]:
+    body = gzip.compress(files()[path]) if compressed else files()[path]
+    headers = {
+        "Content-Type": get_content_type(mimetypes.guess_type(path)[0] or "text/plain", "utf-8"),
+        "Content-Length": str(len(body)),
+        "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
+        "Vary": "Accept-Encoding",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return headers | ({"Content-Encoding": "gzip"} if compressed else {}), body
 
 
-def _serve(stamp: str, path: str) -> Response:
-    if path not in files():
-        abort(404)
-    response = Response(files()[path], mimetype=mimetypes.guess_type(path)[0] or "text/plain")
-    response.vary.add("Accept-Encoding")
-    if request.accept_encodings["gzip"]:
-        response.data, response.content_encoding = _compressed(path), "gzip"
-    if stamp == version():
-        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-    return response
+def _files_first(pages: WSGIApplication) -> WSGIApplication:
+    """A class fetches thousands of files at once, and Flask costs more than sending one."""
+
+    def answer(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        asked = ASSET_PATH.fullmatch(environ["PATH_INFO"])
+        if not asked or asked["path"] not in files() or environ["REQUEST_METHOD"] != "GET":
+            return pages(environ, respond)
+        compressed = "gzip" in environ.get("HTTP_ACCEPT_ENCODING", "")
+        headers, body = _prepared(asked["path"], compressed, asked["version"] == version())
+        respond("200 OK", list(headers.items()))
+        return [body]
+
+    return answer
 
 
 def _compress_page(response: Response) -> Response:
@@ -87,7 +102,7 @@ def _compress_page(response: Response) -> Response:
 
 
 def register(app: Flask) -> None:
-    app.add_url_rule("/static/<stamp>/<path:path>", "asset", _serve)
+    app.wsgi_app = _files_first(app.wsgi_app)  # type: ignore[method-assign,assignment]
     app.after_request(_compress_page)
     helpers: dict[str, Any] = {
         "asset": asset,

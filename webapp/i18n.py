@@ -10,7 +10,7 @@ from typing import Any
 from babel import Locale
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 
 from hopfield_lab.core.errors import InputError
 
@@ -66,6 +66,13 @@ def explain(error: InputError, language: str) -> str:
 
 
 def request_language() -> str:
+    if "language" not in g:
+        g.language = _choose_language()
+    language: str = g.language
+    return language
+
+
+def _choose_language() -> str:
     for choice in (request.args.get("lang"), request.cookies.get(COOKIE)):
         if choice in LANGUAGES:
             return choice

@@ -22,7 +22,7 @@ export function transportView(lab) {
     iconButton("back", _("Back one flip"), () => lab.seek(Math.max(store.seq - 1, 0)), atStart),
   ];
   const forward = html`${iconButton("forward", _("Forward one flip"), () => step("flip"), over)}
-    <button aria-disabled=${over} @click=${() => step("update")}
+    <button aria-disabled=${over || lab.readOnly} @click=${() => step("update")}
       title=${_("Update the next neuron, whether it flips or stays")}>${_("One neuron")}</button>`;
   return html`<fieldset ?disabled=${lab.readOnly}>
     <div class="transport">
