@@ -1,10 +1,11 @@
 """Damaging a pattern as the lab does, and making random ones."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hopfield_lab.core import randomness
 from hopfield_lab.core.errors import check_number
-from hopfield_lab.core.patterns import Cells, from_mask
+from hopfield_lab.core.patterns import Cells, Floats, from_mask
 from hopfield_lab.core.randomness import Trials
 
 
@@ -15,13 +16,22 @@ def perturb(pattern: Cells, pmax1: float, pmax2: float, seed: int, trial: Trials
     """
     check_number("pmax1", pmax1, 0, 1)
     check_number("pmax2", pmax2, 0, 1)
-    cells = pattern.ravel()
-    draws = randomness.words(randomness.NOISE, seed, trial, 0, cells.size)
-    pmax = np.where(cells > 0, pmax1, pmax2)
-    # u is draws / 2³². Comparing the words themselves spares a conversion to floats.
-    last_kept = np.maximum(np.ceil(pmax * 2**32) - 1, 0).astype(np.uint32)
-    inverts = (draws > last_kept) | (pmax == 0)
-    return (cells * from_mask(~inverts)).reshape(np.shape(trial) + pattern.shape)
+    damaged = with_noise(pattern.ravel() > 0, np.array([pmax1, pmax2]), seed, trial)
+    return damaged.reshape(np.shape(trial) + pattern.shape)
+
+
+def with_noise(ink: NDArray[np.bool_], pmax: Floats, seed: int, trial: Trials) -> Cells:
+    """`perturb` on flat cells. Each trial may have a row of its own in `ink` and in `pmax`."""
+    draws = randomness.words(randomness.NOISE, seed, trial, 0, ink.shape[-1])
+
+    def inverts(limit: Floats) -> NDArray[np.bool_]:
+        # u is draws / 2³². Comparing the words themselves spares a conversion to floats.
+        last_kept = np.maximum(np.ceil(limit * 2**32) - 1, 0).astype(np.uint32)
+        inverted: NDArray[np.bool_] = draws > last_kept[..., None]
+        inverted[limit == 0] = True
+        return inverted
+
+    return from_mask((ink & ~inverts(pmax[..., 0])) | (~ink & inverts(pmax[..., 1])))
 
 
 def random_patterns(count: int, shape: tuple[int, ...], seed: int) -> Cells:

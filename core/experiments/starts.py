@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hopfield_lab.core import randomness
 from hopfield_lab.core.experiments.subject import Subject
-from hopfield_lab.core.patterns import Cells, Floats, Numbers, from_mask, to_bits
+from hopfield_lab.core.noise import with_noise
+from hopfield_lab.core.patterns import Cells, Floats, Numbers, to_bits
 
 NO_ORIGINAL = -1
 
@@ -42,12 +42,7 @@ def noisy(subject: Subject, trials: Numbers, originals: ArrayLike, pmax: ArrayLi
     places = np.broadcast_to(originals, trials.shape)
     levels = np.broadcast_to(np.asarray(pmax, dtype=np.float64).round(6), (len(trials), 2))
     ink = (subject.network().patterns.take(places, axis=0) > 0) & (places != NO_ORIGINAL)[:, None]
-    draws = randomness.words(randomness.NOISE, subject.seed, trials, 0, ink.shape[1])
-    last_kept = np.maximum(np.ceil(levels * 2**32) - 1, 0).astype(np.uint32)
-    inverts = draws > last_kept[:, :1], draws > last_kept[:, 1:]
-    for side in (0, 1):
-        inverts[side][levels[:, side] == 0] = True
-    return Starts(from_mask((ink & ~inverts[0]) | (~ink & inverts[1])), places, levels)
+    return Starts(with_noise(ink, levels, subject.seed, trials), places, levels)
 
 
 def at_random(subject: Subject, trials: Numbers) -> Starts:
