@@ -21,7 +21,7 @@ from tests.browser.visitor import (
 )
 
 TILE_BITS = """(name) => {
-  const tile = [...document.querySelectorAll(".tile")].find((each) => each.innerText.includes(name));
+  const tile = [...document.querySelectorAll(".tile")].find((it) => it.innerText.includes(name));
   const { data } = tile.querySelector("canvas").getContext("2d").getImageData(0, 0, 10, 12);
   return Array.from({ length: 120 }, (_, cell) => Number(data[4 * cell] < 128)).join("");
 }"""
