@@ -40,6 +40,8 @@ def test_the_table_and_the_gradebook_follow_the_work(app, teacher, ana):
     assert first == ["Ana Țîru", "", "", "3.33", *"00000", "6", *"0000", "", "9.33", "100", "1"]
     assert (second[0], second[-3]) == ("'=1+1", "0")
     assert not ana.heard("sheet.row")
+    romanian = teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/gradebook.csv?lang=ro")
+    assert "Ana Țîru;;;3,33;0;" in romanian.text
 
 
 def test_a_written_answer_is_read_marked_and_then_fixed(teacher, ana):

@@ -155,6 +155,8 @@ def test_hints_for_the_energy():
     )
     reasons = {hint(problem, retyped(problem, why=each)) for each in set("abcd") - {right["why"]}}
     assert len(reasons) == 3
+    with pytest.raises(InputError, match="before or after the run"):
+        problem.mark(Answer(right, Recipe(setup=problem.setup.changed(cue="1" * 120))))
 
 
 def test_a_measured_answer_needs_ones_own_measurements():

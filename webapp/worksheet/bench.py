@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from hopfield_lab.core.batch import Recalls, recall_many
+from hopfield_lab.core.batch import recall_many
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, to_bits
 from hopfield_lab.webapp import server
@@ -41,12 +41,10 @@ class Bench:
         assert cells is not None
         return cells
 
-    def endings(self, setup: Setup, cues: Cells) -> Recalls:
-        """Where the setup's own run would end, were it started from each of `cues`."""
-        network, trials = self.models.get(setup).network, np.full(len(cues), setup.trial)
-        return self._batch(
-            lambda: recall_many(network, cues, setup.seed, setup.order, trials=trials)
-        )
+    def endings(self, setup: Setup, cues: Cells) -> Cells:
+        """Where the setup's network ends from each cue, in orders that are the same for all."""
+        network = self.models.get(setup).network
+        return self._batch(lambda: recall_many(network, cues, seed=0).states)
 
     def recall_rate(self, setup: Setup, trials: int) -> float:
         """The share of trials, each with fresh noise, that end on the setup's start."""

@@ -60,13 +60,14 @@ def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     tasks = {task.id: task for task in seat.plan.tasks if seat.plan.is_open(task)}
     wanted = [message.task, seat.paper.task, *tasks]
     task = next((tasks[each] for each in wanted if each in tasks), None)
+    state = _state(hub, connection, seat, task)
     if task and task.id != seat.paper.task:
         seat.paper.task, seat.paper.since = task.id, time.time()
         turn = update(Paper).where(Paper.id == seat.paper.id)
         turn = turn.values(task=task.id, since=seat.paper.since)
         hub.db.write(lambda session: session.execute(turn))
         tell_teachers(hub, seat)
-    return _state(hub, connection, seat, task)
+    return state
 
 
 def save_draft(hub: Hub, connection: Connection, message: Draft) -> Payload:

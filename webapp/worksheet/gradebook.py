@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from babel.numbers import get_decimal_symbol
 from sqlalchemy import select
 from sqlalchemy.orm import Session, defer
 
@@ -83,9 +84,9 @@ def as_csv(seats: list[Seat], plan: Plan, language: str) -> bytes:
         totals = [sum(mark or 0 for mark in marks), sum(task.points for task in tasks)]
         who = [seat.student.name, seat.student.group, seat.student.partner]
         lines.append([*who, *map(_plain, [*marks, *totals]), marks.count(None)])
-    return spreadsheet(lines)
+    return spreadsheet(lines, decimal_comma=get_decimal_symbol(language) == ",")
 
 
 def _plain(points: float | None) -> float | None:
-    """Whole points have no decimal point, which a Romanian spreadsheet could take for a date."""
+    """Two decimals at most, and none for whole points."""
     return None if points is None else round(points, 2 if round(points, 2) % 1 else None)

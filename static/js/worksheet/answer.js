@@ -19,9 +19,13 @@ export function answerView(sheet) {
   const finished = task.status === "done" || task.status === "unmarked";
   const next = state.tasks.find((each) => each.open && each.number > task.number);
   /** @param {Event} event */
-  const submit = (event) => {
+  const submit = async (event) => {
     event.preventDefault();
-    if (!sheet.busy) sheet.handIn();
+    if (sheet.busy) return;
+    await sheet.handIn();
+    byId("answer").scrollIntoView({ block: "nearest" });
+    // The fields and the button of a marked task go, and would take the keyboard's place with them.
+    if (sheet.task?.final) document.getElementById("next-task")?.focus();
   };
   const turn = async () => {
     await sheet.open(next?.id);
@@ -37,13 +41,13 @@ export function answerView(sheet) {
     </fieldset>
     <div id="feedback" class="stack tight" role="status">${feedback(sheet, task)}</div>
     <div class="row">
-      <button id="hand-in" class=${finished ? "" : "primary"} aria-disabled=${sheet.busy}
+      <button id="hand-in" class=${finished || task.worth === 0 ? "" : "primary"} aria-disabled=${sheet.busy}
         ?hidden=${locked || (task.given.automatic && !sheet.refusal)}>${buttonLabel(task)}</button>
       ${finished || task.worth === 0 ? onward : nothing}
       <button type="button" class="quiet" ?hidden=${task.concealed || task.by_teacher} ?disabled=${lab.readOnly}
         @click=${() => sheet.resetLab()}>${_("Reset the lab")}</button>
     </div>
-    <p class="small muted">
+    <p class="small muted" ?hidden=${locked && !waiting}>
       ${locked ? nothing : footnote(sheet, task)}
       ${waiting ? _("The inspector opens after these tasks: {numbers}.", { numbers: state.waiting_for.join(", ") }) : nothing}
     </p>
@@ -105,6 +109,7 @@ function footnote(sheet, task) {
       ? _("Your draft is saved, but not handed in.")
       : nothing;
   }
+  if (task.given.automatic) return _("Each run is handed in as it ends.");
   if (task.worth === null) return _("Try as often as you like: it costs no points.");
   if (task.worth === 0) return _("No points are left for this task, but you can still solve it.");
   return task.wrong

@@ -25,9 +25,14 @@ function draw() {
   render(taskView(sheet), byId("task"));
   render(answerView(sheet), byId("answer"));
   render(measuringView(sheet), byId("measuring"));
-  byId("answer").hidden = !sheet.task;
-  byId("measuring").hidden = !sheet.task?.given.measure;
-  byId("lab").classList.toggle("asleep", Boolean(sheet.task?.concealed) && lab.store === lab.own);
+  // While the teacher presents, the page is the plain lab.
+  const { task } = sheet;
+  const atWork = lab.store === lab.own;
+  byId("sheet").hidden = !atWork;
+  byId("answer").hidden = !task;
+  byId("measuring").hidden = !(atWork && task?.given.measure);
+  byId("lab").classList.toggle("with-sheet", atWork);
+  byId("lab").classList.toggle("asleep", atWork && Boolean(task?.concealed));
 }
 
 // The task's panels show the run's setup and its verdict, but none of its flips.

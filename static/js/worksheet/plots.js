@@ -45,8 +45,8 @@ export function energyPlot({ energy }) {
     x: { label: _("Flips"), min: 0, max: Math.max(flips, 5), format: (flip) => number(flip) },
     y: {
       label: _("Energy"),
-      min: Math.floor(Math.min(...values)),
-      max: Math.ceil(Math.max(...values)),
+      min: Math.floor(Math.min(...values) - 0.5),
+      max: Math.ceil(Math.max(...values) + 0.5),
     },
     series: [{ name: _("Energy"), look: "line", points: energy.map(([x, y]) => ({ x, y })) }],
     width: 340,

@@ -81,6 +81,7 @@ export class Sheet extends EventTarget {
     }
     const recipe = task?.takes_run ? lab.own.recipe : null;
     await this.#ask("sheet.answer", { values: this.values, recipe });
+    this.#sendDrafts();
   }
 
   /** @param {string} series @param {number} noise in percent */

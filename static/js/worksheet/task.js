@@ -2,6 +2,8 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
+import { choiceField } from "../lab/fields.js";
+import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
 import { givenTable, question } from "./question.js";
 import { cost, dateText, SIGNS, score, statusName, total, totalEarned } from "./words.js";
@@ -47,12 +49,15 @@ function asked(sheet, task) {
 
 /** @param {Sheet} sheet @param {Task} task @param {Character[]} characters */
 function chooser({ lab }, task, characters) {
+  // With the same seed, every character would be damaged in the same cells.
+  const choose = (/** @type {string} */ start) =>
+    lab.change({ start, seed: (lab.setup.seed ?? 0) + 1 });
   /** @param {Character} character */
   const button = (character) => {
     const { name, bits } = character;
     const done = name in task.runs;
     return html`<button class="quiet" aria-pressed=${name === lab.setup.start}
-      aria-label="${name}, ${statusName(done ? "done" : "new")}" @click=${() => lab.change({ start: name })}>
+      aria-label="${name}, ${statusName(done ? "done" : "new")}" @click=${() => choose(name)}>
       ${picture(bits, character)}<span class="name">${done ? html`<b class="good">✓</b>` : nothing} ${name}</span>
     </button>`;
   };
@@ -76,6 +81,10 @@ function clickCounter({ lab }, target, most) {
 /** @param {Sheet} sheet @param {string[]} required */
 function storeSwitches({ lab }, required) {
   const { off } = lab.setup;
+  const rules = Object.entries(labData.rules).map(([name, { title }]) => [name, title]);
+  const rule = choiceField(_("Learning rule"), lab.setup.rule, Object.fromEntries(rules), (name) =>
+    lab.change({ rule: name, cue: null }),
+  );
   /** @param {string} name @param {number} index */
   const button = (name, index) => {
     const stored = !off.includes(index);
@@ -90,5 +99,6 @@ function storeSwitches({ lab }, required) {
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly} aria-labelledby="switches-help">
     <div class="switches" id="switches">${lab.patterns?.names.slice(0, 64).map(button)}</div>
     <p class="small muted" id="switches-help">${_("Press one to store it. You can also draw or type your own, under Memories.")}</p>
+    ${rule}
   </fieldset>`;
 }

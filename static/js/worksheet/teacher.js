@@ -38,7 +38,7 @@ function tableView() {
       <tbody>${rows.map((row) => rowView(row, tasks))}</tbody>
       <tfoot><tr><th scope="row">${_("Finished")}</th>${tasks.map((task) => html`<td>${finished(task)}</td>`)}<td></td></tr></tfoot>
     </table></div>
-    <p class="key small muted">${key}<span>${_("A ring marks the task that a student has open.")}</span></p>`;
+    <p class="key small muted">${key}<span>${_("After ✓ come the points, after ✕ the wrong attempts. A ring marks the open task.")}</span></p>`;
 }
 
 /** @param {Row} row @param {GuidedTask[]} tasks */

@@ -54,8 +54,9 @@ export function mountVote(element, { role, code, lab, member }) {
     const count = closed
       ? html`<b class="figures">${choice === outcome ? "✓ " : ""}${tally?.[choice] ?? 0}</b>`
       : nothing;
-    const content = html`${patterns && bits && choice.startsWith(MEMORY) ? picture(bits, patterns) : nothing}
-      <span>${nameOf(choice)}</span>${count}`;
+    const label = nameOf(choice);
+    const isPictured = patterns && bits && choice.startsWith(MEMORY);
+    const content = [isPictured ? picture(bits, patterns, { label }) : label, count];
     return isTeacher || closed
       ? html`<span class="option ${choice === outcome ? "true" : ""} ${choice === own ? "own" : ""}">${content}</span>`
       : html`<button class="option" aria-pressed=${choice === own} @click=${() => cast(choice)}>${content}</button>`;

@@ -1,7 +1,7 @@
 /** One task as it is printed: the question, the student's work, and for a teacher the answer. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext, percent } from "../i18n.js";
+import { _, ngettext, number, percent } from "../i18n.js";
 import { page } from "../page.js";
 import { differences, picture } from "../picture.js";
 import { headline } from "../run/verdict.js";
@@ -66,7 +66,7 @@ export function answers({ fields }, values) {
       const text = new Map(choices).get(values[name]) ?? values[name];
       return type === "text"
         ? html`<blockquote class="prose">${text}</blockquote>`
-        : html`<p class="typed"><span class="muted">${label}</span> <strong>${text}</strong></p>`;
+        : html`<p class="typed"><span class="muted">${label}${label.endsWith("?") ? "" : ":"}</span> <strong>${text}</strong></p>`;
     });
 }
 
@@ -74,10 +74,15 @@ export function answers({ fields }, values) {
 function modelAnswer(task) {
   const { model } = task;
   if (!model) return nothing;
+  const point = number(0.5)[1];
+  const values = Object.entries(model.values).map(([name, text]) => [
+    name,
+    text.replace(".", point),
+  ]);
   return html`<div class="model stack tight">
     <h3>${task.by_teacher ? _("Marking guide") : _("Model answer")}</h3>
     <p class="prose">${model.guide}</p>
-    ${answers(task, model.values)} ${runsView(model.runs)}
+    ${answers(task, Object.fromEntries(values))} ${runsView(model.runs)}
   </div>`;
 }
 

@@ -10,6 +10,7 @@ from hopfield_lab.core.errors import N_
 from hopfield_lab.core.patterns import Cells, to_bits
 from hopfield_lab.core.randomness import shuffled
 from hopfield_lab.core.stability import objections
+from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.worksheet.kinds.base import (
     Answer,
     Mistake,
@@ -108,7 +109,7 @@ class Spurious(NoiseHunt):
         )
 
 
-ATTEMPTS = 24
+ATTEMPTS = 40
 
 
 class Morph(SetProblem[SetOptions]):
@@ -126,7 +127,12 @@ class Morph(SetProblem[SetOptions]):
         self.setup = self.setup.changed(start=source)
         self.source_cells = self.bench.original(self.setup)
         self.target_cells = self.bench.original(self.setup, self.target)
-        self.most, self.witness = self._pass_mark()
+        if (self.source_cells == self.target_cells).all():
+            raise unsolvable()
+        self.most = self.bench.fact(self.setup, (source, self.target), self._pass_mark)
+        # The pass mark is the same for all, so make sure of it in this student's order of updates.
+        cues = (to_bits(self._attempts(self.most, seed, 1)) for seed in self.draws())
+        self.witness = next(filter(self._arrives, (self.setup.changed(cue=cue) for cue in cues)))
         self.given = {"target": self.picture(self.target), "most": self.most}
         self.steps = [
             Words(
@@ -138,22 +144,25 @@ class Morph(SetProblem[SetOptions]):
             Words(N_("After a run, go back to its start before you click again.")),
         ]
 
-    def _pass_mark(self) -> tuple[int, Cells]:
+    def _attempts(self, clicks: int, seed: int, count: int) -> Cells:
+        """Starts that each take `clicks` of the target's cells, chosen at random."""
         differing = np.flatnonzero(self.source_cells != self.target_cells)
-        if not differing.size:
-            raise unsolvable()
-        orders = differing[shuffled(self.dice.below(10**9), np.arange(ATTEMPTS), 0, differing.size)]
-        low, high, witness = 0, len(differing), self.target_cells
+        chosen = differing[shuffled(seed, np.arange(count), 0, differing.size)[:, :clicks]]
+        cues = np.tile(self.source_cells, (count, 1))
+        cues[np.arange(count)[:, None], chosen] *= -1
+        return cues
+
+    def _pass_mark(self) -> int:
+        low, high = 0, int((self.source_cells != self.target_cells).sum())
         while high - low > 1:
             clicks = (low + high) // 2
-            cues = np.tile(self.source_cells, (ATTEMPTS, 1))
-            cues[np.arange(ATTEMPTS)[:, None], orders[:, :clicks]] *= -1
-            arrived = (self.bench.endings(self.setup, cues).states == self.target_cells).all(axis=1)
-            if arrived.mean() >= 0.5:
-                high, witness = clicks, cues[arrived.argmax()]
-            else:
-                low = clicks
-        return high, witness
+            endings = self.bench.endings(self.setup, self._attempts(clicks, 0, ATTEMPTS))
+            enough = (endings == self.target_cells).all(axis=1).mean() >= 0.5
+            low, high = (low, clicks) if enough else (clicks, high)
+        return high
+
+    def _arrives(self, setup: Setup) -> bool:
+        return bool((self.bench.replay(setup).run.state == self.target_cells).all())
 
     def check(self, answer: Answer) -> Right:
         timeline = self.replay(answer)
@@ -174,7 +183,7 @@ class Morph(SetProblem[SetOptions]):
         return Right(praise, kept(timeline, clicks=clicks) if clicks == best else {})
 
     def solve(self) -> list[Answer]:
-        return [run_answer(self.setup.changed(cue=to_bits(self.witness)))]
+        return [run_answer(self.witness)]
 
 
 EVERY_START = np.array(list(product((-1, 1), repeat=6)), dtype=np.int8)
@@ -194,8 +203,8 @@ class Cycle(Problem[Options]):
             # Rare enough to need a search, and common enough to end it.
             if 0.1 <= self.cycles.mean() <= 0.4:
                 break
-        name = f"random-2x3-4-{seed}"
-        self.setup = self.setup.changed(patterns=name, start="1", order="synchronous")
+        name, cue = f"random-2x3-4-{seed}", to_bits(network.patterns[0])
+        self.setup = self.setup.changed(patterns=name, start="", cue=cue, order="synchronous")
         self.steps = [
             Words(N_("This network has six neurons, and they all update at once.")),
             Words(N_("Click cells to find a start from which it never comes to rest.")),

@@ -30,7 +30,7 @@ class Overload(Problem[OverloadOptions]):
     options_type = OverloadOptions
     takes_run = True
     parts = 2
-    shows = ("memories", "network")
+    shows = ("memories", "drawing")
     free = ("patterns", "off", "rule", "degree", "start", "seed", "pmax1", "pmax2", "cue")
 
     def pose(self) -> None:
@@ -49,7 +49,7 @@ class Overload(Problem[OverloadOptions]):
                 second=second,
             ),
             Words(N_("Choose that one among the memories, run it undamaged, and hand that in.")),
-            Words(N_("Under Network, find a rule that holds them all. Run and hand in again.")),
+            Words(N_("Find a rule that holds them all. Run and hand in again.")),
         ]
 
     def _storing(self, count: int) -> Setup:

@@ -118,6 +118,10 @@ class Energy(NoisyProblem):
         )
 
     def check(self, answer: Answer) -> Right:
+        if answer.recipe and answer.recipe.setup.cue:
+            raise InputError(
+                "Cells were changed before or after the run, not during it. Press “Reset the lab”."
+            )
         timeline = self.replay(answer, edits_allowed=True)
         jumps = energy_jumps(timeline).values()
         if not jumps:

@@ -13,7 +13,7 @@ from hopfield_lab.webapp.worksheet.kinds.base import (
 
 class Writing(SetProblem[SetOptions]):
     by_teacher = True
-    shows = ("noise", "drawing", "steps", "charts")
+    shows = ("noise", "drawing", "steps")
 
     def pose(self) -> None:
         setup = self.setup.changed(patterns=self.options.patterns, pmax1=0.75, pmax2=0.75)
