@@ -22,8 +22,9 @@ from tests.browser.visitor import (
 
 TILE_BITS = """(name) => {
   const tile = [...document.querySelectorAll(".tile")].find((it) => it.innerText.includes(name));
-  const { data } = tile.querySelector("canvas").getContext("2d").getImageData(0, 0, 10, 12);
-  return Array.from({ length: 120 }, (_, cell) => Number(data[4 * cell] < 128)).join("");
+  const ink = tile.querySelector(".picture path");
+  const middle = (cell) => new DOMPoint((cell % 10) + 0.5, Math.floor(cell / 10) + 0.5);
+  return ink && Array.from({ length: 120 }, (_, cell) => +ink.isPointInFill(middle(cell))).join("");
 }"""
 
 
@@ -298,3 +299,23 @@ def test_the_pages_are_accessible_and_fit_a_phone(lesson):
         expect(page.locator(".tile, #grid:visible").first).to_be_visible()
         assert accessibility_violations(page) == []
         assert not scrolls_sideways(page)
+
+
+def test_the_wall_marks_a_student_who_has_done_nothing_for_minutes(visit, server):
+    lesson = Lesson(visit, server)
+    teacher = lesson.teacher
+
+    def relay(route):
+        """Make the server's clock seem five minutes ahead of every tile."""
+
+        def later(found):
+            return f'"now":{float(found[1]) + 300}'
+
+        upstream = route.connect_to_server()
+        upstream.on_message(lambda text: route.send(re.sub(r'"now":([\d.]+)', later, text)))
+
+    teacher.route_web_socket(re.compile("socket.io"), relay)
+    teacher.reload()
+    lesson.join("Ana")
+    expect(tile(teacher, "Ana")).to_contain_text("Idle for 5 min")
+    expect(teacher.locator("#wall-head")).to_contain_text("idle: 1")

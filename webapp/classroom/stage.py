@@ -11,6 +11,8 @@ from hopfield_lab.webapp.runs.player import News
 
 # Sending to a large audience takes a while, so its messages are spaced out by this much each.
 SECONDS_A_FOLLOWER = 40e-6
+BRISK = 10
+"""Flips a second."""
 MOST_FLIPS_SENT = 100_000
 """Flips times followers, in one message. Past it they get the state that the flips led to."""
 
@@ -32,7 +34,7 @@ class Stage:
         self._run_id = teacher.player.run_id
         self._inspection: News = []
         self._news = self._whole_run()
-        self._resting = True
+        self._is_due = self._on_clock = True
         teacher.watchers["stage"] = self._hear
         hub.clock.start(self._frame)
 
@@ -55,17 +57,23 @@ class Stage:
             self._news = self._whole_run()
         else:
             self._news.append((event, payload))
-        if not self._resting:
-            self._resting = True
+        player = self.teacher.player
+        if event == "inspection" and player.playing and player.speed >= BRISK:
+            return  # it goes with the next flip, which a message of its own would hold up
+        self._is_due = True
+        if not self._on_clock:
+            self._on_clock = True
             self._hub.clock.start(self._frame)
 
     def _frame(self, now: float) -> float | None:
-        self._resting = bool(self._news)
+        if not self._is_due:
+            self._on_clock = False
+            return None
         self._send_news()
-        return now + self._audience() * SECONDS_A_FOLLOWER if self._resting else None
+        return now + self._audience() * SECONDS_A_FOLLOWER
 
     def _send_news(self) -> None:
-        news, self._news = self._news, []
+        news, self._news, self._is_due = self._news, [], False
         flips = sum(len(payload["neurons"]) for event, payload in news if event == "flips")
         if flips * self._audience() > MOST_FLIPS_SENT:
             news = [("snapshot", self.teacher.player.snapshot())]

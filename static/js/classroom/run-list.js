@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _, language, ngettext } from "../i18n.js";
 import { shortVerdict } from "../run/verdict.js";
-import { TileGrid } from "./tile-grid.js";
+import { tilePicture } from "./tile-grid.js";
 
 /** @import { Attendance } from "./attendance.js" */
 /** @import { Verdict } from "../run/types.js" */
@@ -49,11 +49,9 @@ export class RunList {
 
 /** @param {SavedRun} run @param {unknown} actions */
 function row({ finished, verdict, pictures }, actions) {
-  const [cue, state] = [pictures.cue, pictures.state].map((cells) => {
-    const grid = new TileGrid();
-    grid.draw({ ...pictures, cells });
-    return grid.canvas;
-  });
+  const [cue, state] = [pictures.cue, pictures.state].map((cells) =>
+    tilePicture({ ...pictures, cells }),
+  );
   return html`<li>
     <span class="ends">${cue}<span aria-hidden="true">→</span>${state}</span>
     <span class="words">

@@ -69,7 +69,7 @@ export function openStudent(teaching, student) {
     </details>`;
     dialog.show(html`<div class="student-view">
       <div class="stack">
-        ${grid.canvas}
+        ${grid.element}
         <p class="muted small">${about.filter(Boolean).join(" · ")}</p>
         <div class="row" id="live-actions">${student.tile ? actions(null) : nothing}</div>
         ${renaming}

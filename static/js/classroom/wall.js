@@ -57,7 +57,6 @@ export function mountWall(teaching, open) {
 
   teaching.addEventListener("wall", requestFrame);
   teaching.addEventListener("change", requestFrame);
-  addEventListener("themechange", requestFrame);
   // Students become idle or offline with no message.
   setInterval(requestFrame, 1000);
 }
@@ -89,7 +88,7 @@ class TileView {
       : html`<span class="last muted">${status === "running" ? _("Running…") : _("No run yet")}</span>`;
     render(
       html`<button class="tile" data-status=${status} @click=${this.#open}>
-        <span class="frame">${this.grid.canvas}${aside ? html`<span class="badge">${aside}</span>` : nothing}</span>
+        <span class="frame">${this.grid.element}${aside ? html`<span class="badge">${aside}</span>` : nothing}</span>
         <strong class="name" title=${name}>${name}</strong>
         ${outcome}
       </button>`,
