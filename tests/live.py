@@ -36,7 +36,8 @@ class LiveServer:
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def errors(self):
         return self.log.read_text()

@@ -15,7 +15,7 @@ from hopfield_lab.webapp import server
 
 COOKIE = "hopfield_ticket"
 TICKET_SECONDS = 6 * 3600
-RETRY_SECONDS = 20
+RETRY_SECONDS = 12
 # When everyone reconnects at once, their old connections are still counted for a while.
 ROOM_FOR_HOLDERS = 3
 
@@ -41,7 +41,7 @@ class Door:
     def register(self, app: Flask) -> None:
         @app.before_request
         def keep_out() -> None:
-            if request.endpoint not in ("asset", "healthz"):
+            if request.endpoint != "healthz":
                 self.check()
 
         app.after_request(_hand_out_ticket)

@@ -1,5 +1,6 @@
 """The server's rounds: hanging up on clients that only take up room, and logging the load."""
 
+import gc
 import itertools
 import logging
 import time
@@ -10,6 +11,7 @@ from hopfield_lab.webapp.transport import hang_up
 
 ROUND_SECONDS = 10
 ROUNDS_A_REPORT = 6
+FEWEST_DEPARTURES = 100
 MOST_QUEUED = 5000
 """A tab's own run waits for it, but what is sent to its class cannot."""
 
@@ -26,6 +28,7 @@ class Caretaker:
         for count in itertools.count(1):
             server.sleep(ROUND_SECONDS)
             self.clear_out()
+            self.free_memory()
             if count % ROUNDS_A_REPORT == 0:
                 self.report()
 
@@ -38,6 +41,15 @@ class Caretaker:
             hang_up(transport)
             server.sleep()
         self._strangers = strangers
+
+    def free_memory(self) -> None:
+        """The libraries leave cycles behind each connection, which only a full collection frees.
+
+        That stalls everyone for a time that grows with their number, so it waits for as many to go.
+        """
+        if self._hub.departures > max(len(self._hub.connections), FEWEST_DEPARTURES):
+            self._hub.departures = 0
+            gc.collect()
 
     def report(self) -> None:
         hub, now, cpu = self._hub, time.monotonic(), time.process_time()

@@ -46,6 +46,7 @@ class Hub:
         self.door = Door(config.capacity, self.connections)
         self.counts: Counter[str] = Counter()
         """Of requests, for the log."""
+        self.departures = 0
         self.events: dict[str, type[Message]] = {}
         socketio.on_event("connect", self._connect)
         socketio.on_event("disconnect", self._disconnect)
@@ -113,6 +114,7 @@ class Hub:
     def _disconnect(self, reason: object = None) -> None:
         connection = self.connections.pop(request.sid)  # type: ignore[attr-defined]
         connection.closed = True
+        self.departures += 1
         for closer in tuple(connection.closers.values()):
             closer()
         # These refer back to the connection, and cycles are collected only rarely.

@@ -11,6 +11,10 @@ QUOTABLE = (AttributeError, ImportError, IndexError, NameError, TypeError, Arith
 
 
 class Discreet(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another handler may have written it out in full
+        return super().format(record)
+
     def formatException(self, exc_info: Any) -> str:
         error = exc_info[1]
         parts: list[str] = []

@@ -4,6 +4,7 @@ The library's own Redis manager needs every socket monkey-patched, makes each se
 Redis, and does not make up for lost messages. This one talks to Redis off the loop.
 """
 
+import itertools
 import logging
 from collections import deque
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ class Relay(socketio.PubSubManager, Rooms):  # type: ignore[misc]
     def __init__(self, address: str) -> None:
         super().__init__()
         self._outbox: deque[bytes | str] = deque(maxlen=MOST_WAITING)
-        self._sending = self._catching_up = False
+        self._sending = self._catching_up = self._is_lost = False
         try:
             self._redis = redis.Redis.from_url(
                 address,
@@ -68,22 +69,21 @@ class Relay(socketio.PubSubManager, Rooms):  # type: ignore[misc]
                 pipeline.publish(self.channel, self._outbox.popleft())
             try:
                 server.off_loop(pipeline.execute)
-            except redis.RedisError:
+                self._report(None)
+            except redis.RedisError as error:
+                self._report(error)
                 server.sleep(RETRY_SECONDS)
                 self._outbox.clear()
                 self._outbox.append(CATCH_UP)
         self._sending = False
 
     def _listen(self) -> Iterator[bytes]:
-        is_lost = False
-        while True:
+        for attempt in itertools.count():
             subscription = self._redis.pubsub(ignore_subscribe_messages=True)
             try:
                 server.off_loop(subscription.subscribe, self.channel)
-                if is_lost:
-                    log.warning("Redis is back")
+                if attempt:
                     self._post(CATCH_UP)
-                is_lost = False
                 while True:
                     for message in server.off_loop(_next_messages, subscription):
                         if message != CATCH_UP:
@@ -92,11 +92,18 @@ class Relay(socketio.PubSubManager, Rooms):  # type: ignore[misc]
                             self._catching_up = True
                             server.spawn(self._catch_up)
             except redis.RedisError as error:
-                if not is_lost:
-                    log.warning("Redis is lost, so news stays within this worker: %s", error)
-                is_lost = True
+                self._report(error)
                 subscription.close()
                 server.sleep(RETRY_SECONDS)
+
+    def _report(self, error: Exception | None) -> None:
+        if error and not self._is_lost:
+            # The text of a refusal quotes the message, which may hold a student's name.
+            cause = type(error).__name__ if isinstance(error, redis.ResponseError) else error
+            log.warning("Redis is lost, so news stays within this worker: %s", cause)
+        if self._is_lost and not error:
+            log.warning("Redis is back")
+        self._is_lost = error is not None
 
     def _catch_up(self) -> None:
         """Messages were lost. A page that connects again reads its whole class afresh."""

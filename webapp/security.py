@@ -75,8 +75,7 @@ def register(app: Flask, config: Config, db: Database) -> None:
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers["X-Content-Type-Options"] = "nosniff"
-        if request.endpoint != "asset":
-            response.headers["Content-Security-Policy"] = POLICY.format(nonce=nonce())
-            response.headers["Referrer-Policy"] = "same-origin"
-            response.headers.setdefault("Cache-Control", "no-store")
+        response.headers["Content-Security-Policy"] = POLICY.format(nonce=nonce())
+        response.headers["Referrer-Policy"] = "same-origin"
+        response.headers.setdefault("Cache-Control", "no-store")
         return response

@@ -10,7 +10,7 @@ import numpy as np
 from hopfield_lab.core.errors import InputError, check_choice, shown
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, PatternSet, to_bits
-from hopfield_lab.core.presets import is_preset, preset
+from hopfield_lab.core.presets import PRESETS, is_preset, preset
 from hopfield_lab.core.rules import train
 from hopfield_lab.core.stability import objections
 from hopfield_lab.webapp import server
@@ -60,7 +60,10 @@ class Models:
         self._turns = {False: server.turnstile(4), True: server.turnstile(1)}
 
     def pattern_set(self, name: str) -> PatternSet:
-        found = preset(name) if is_preset(name) else self.find_stored(name)
+        if name in PRESETS:
+            return preset(name)
+        # A large random set takes tens of milliseconds to draw.
+        found = server.off_loop(preset, name) if is_preset(name) else self.find_stored(name)
         if found is None:
             raise InputError(
                 "patterns names no set on this server: {name}.", code="missing", name=shown(name)
