@@ -1,0 +1,90 @@
+"""Pacing, the caretaker's rounds, the log and proxy headers, with no real sockets."""
+
+import logging
+import queue
+from unittest.mock import Mock
+
+import pytest
+from flask import request
+
+from hopfield_lab.webapp import caretaker, connection, logs, server
+from hopfield_lab.webapp.app import create_app
+from hopfield_lab.webapp.config import Config
+from tests.webapp.tab import Tab
+from tests.wire import ENDLESS
+
+
+@pytest.fixture
+def app(tmp_path):
+    return create_app(Config(data=tmp_path))
+
+
+def test_a_tab_that_has_used_its_share_waits_and_another_does_not(app, monkeypatch):
+    greedy, modest, waits = Tab(app), Tab(app), []
+    monkeypatch.setattr(server, "sleep", lambda seconds=0: waits.append(seconds))
+    next(iter(app.extensions["hub"].connections.values())).spend_time(connection.BURST_SECONDS + 60)
+    modest.ask("nothing")
+    assert not any(waits)
+    greedy.ask("nothing")
+    assert max(waits) > 60
+
+
+def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
+    hub = app.extensions["hub"]
+    Tab(app), Tab(app)
+    well, deaf, stranger = transports = [Mock(queue=queue.Queue()) for _ in range(3)]
+    for tab, transport in zip(hub.connections.values(), (well, deaf), strict=True):
+        tab.transport = transport
+    for _ in range(caretaker.MOST_QUEUED + 1):
+        deaf.queue.put("news")
+    hub.socketio.server.eio.sockets.update(enumerate(transports))
+    rounds = caretaker.Caretaker(hub)
+    rounds.clear_out()
+    assert [each.close.called for each in transports] == [False, True, False]
+    rounds.clear_out()
+    assert (well.close.called, stranger.close.called) == (False, True)
+
+
+def test_a_tab_that_leaves_is_in_no_room(app):
+    rooms, tab = app.extensions["socketio"].server.manager, Tab(app)
+    [sid] = app.extensions["hub"].connections
+    rooms.enter_room(sid, "/", "a class")
+    tab.client.disconnect()
+    assert not (rooms.rooms or rooms.entered or any(rooms.pending_disconnect.values()))
+
+
+def test_the_log_reports_the_load(app, caplog):
+    caplog.set_level(logging.INFO, "hopfield_lab.webapp")
+    tab = Tab(app)
+    tab.do("setup", ENDLESS)
+    tab.do("play")
+    tab.ask("nothing")
+    caretaker.Caretaker(app.extensions["hub"]).report()
+    assert "tabs=1 playing=1" in caplog.text and "requests=3 refused=1 failed=0" in caplog.text
+
+
+def test_a_failure_is_logged_by_its_place_and_not_by_what_was_typed(app, caplog):
+    caplog.handler.setFormatter(logs.Discreet())
+    app.add_url_rule("/broken/<name>", "broken", lambda name: {}[name])
+    assert app.test_client().get("/broken/" + "Ana".upper()).status_code == 500
+    assert "GET /broken/<name> failed" in caplog.text
+    assert "KeyError" in caplog.text and "test_upkeep.py" in caplog.text
+    assert "ANA" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("proxies", "seen"), [(0, "http 127.0.0.1"), (1, "https 192.0.2.2"), (2, "https 192.0.2.1")]
+)
+def test_forwarded_headers_count_only_from_trusted_proxies(tmp_path, proxies, seen):
+    app = create_app(Config(data=tmp_path, proxies=proxies))
+    app.add_url_rule("/who", "who", lambda: f"{request.scheme} {request.remote_addr}")
+    headers = {"X-Forwarded-For": "192.0.2.1, 192.0.2.2", "X-Forwarded-Proto": "https"}
+    assert app.test_client().get("/who", headers=headers).text == seen
+
+
+@pytest.mark.parametrize("path", ["/lab/class/new", "/class/new"])
+def test_a_prefix_works_whether_or_not_the_proxy_strips_it(tmp_path, path):
+    app = create_app(Config(data=tmp_path, public_url="https://example.test/lab/"))
+    answer = app.test_client().post(path, data={"name": "A"}, base_url="http://example.test")
+    assert answer.location.startswith("/lab/c/")
+    assert "Secure" in answer.headers["Set-Cookie"] and "Path=/lab;" in answer.headers["Set-Cookie"]
