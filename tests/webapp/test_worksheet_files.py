@@ -70,6 +70,8 @@ def test_a_sheet_reads_the_same_as_people_save_it(teacher, content):
     "old, new, words",
     [
         ('"weight"', '"wieght"', ["Task 1", "kind", "wieght"]),
+        ('"weight"', '"net_input"', ["Task 1", "neurons", "memories"]),
+        ('"inverse"', '"overload"', ["Task 3", "patterns", "cannot be broken"]),
         ("points = 6", "pionts = 6", ["Task 2", "pionts"]),
         ("points = 6", "points = -6", ["Task 2", "points"]),
         ("points = 6", "points = nan", ["Task 2", "points"]),

@@ -17,6 +17,8 @@ export function answerView(sheet) {
   if (!task || !state) return nothing;
   const locked = task.final || state.closed !== null;
   const finished = task.status === "done" || task.status === "unmarked";
+  // Of the tasks that are done, only one counted in clicks can be bettered.
+  const isOver = locked || (task.status === "done" && !task.given.target);
   const next = state.tasks.find((each) => each.open && each.number > task.number);
   /** @param {Event} event */
   const submit = async (event) => {
@@ -24,8 +26,8 @@ export function answerView(sheet) {
     if (sheet.busy) return;
     await sheet.handIn();
     byId("answer").scrollIntoView({ block: "nearest" });
-    // The fields and the button of a marked task go, and would take the keyboard's place with them.
-    if (sheet.task?.final) document.getElementById("next-task")?.focus();
+    // The button of a finished task goes, and would take the keyboard's place with it.
+    if (byId("hand-in").hidden) document.getElementById("next-task")?.focus();
   };
   const turn = async () => {
     await sheet.open(next?.id);
@@ -42,13 +44,13 @@ export function answerView(sheet) {
     <div id="feedback" class="stack tight" role="status">${feedback(sheet, task)}</div>
     <div class="row">
       <button id="hand-in" class=${finished || task.worth === 0 ? "" : "primary"} aria-disabled=${sheet.busy}
-        ?hidden=${locked || (task.given.automatic && !sheet.refusal)}>${buttonLabel(task)}</button>
+        ?hidden=${isOver || (task.given.automatic && !sheet.refusal)}>${buttonLabel(task)}</button>
       ${finished || task.worth === 0 ? onward : nothing}
       <button type="button" class="quiet" ?hidden=${task.concealed || task.by_teacher} ?disabled=${lab.readOnly}
         @click=${() => sheet.resetLab()}>${_("Reset the lab")}</button>
     </div>
-    <p class="small muted" ?hidden=${locked && !waiting}>
-      ${locked ? nothing : footnote(sheet, task)}
+    <p class="small muted" ?hidden=${isOver && !waiting}>
+      ${isOver ? nothing : footnote(sheet, task)}
       ${waiting ? _("The inspector opens after these tasks: {numbers}.", { numbers: state.waiting_for.join(", ") }) : nothing}
     </p>
   </form>`;

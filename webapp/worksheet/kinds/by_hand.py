@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from msgspec import Meta
 
-from hopfield_lab.core.errors import N_
+from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import Numbers, to_bits
 from hopfield_lab.webapp.worksheet.kinds.base import (
@@ -102,6 +102,9 @@ class NetInput(ByHand):
 
     def pose(self) -> None:
         size, tied = self.options.neurons, self.dice.below(2)
+        # A net input is a sum of (N − 1) · P terms of ±1/N, and an odd number of them is never 0.
+        if (size - 1) * self.options.memories % 2:
+            raise InputError("A tie needs neurons to be odd, or memories to be even.")
         for memories in self.draw_memories():
             self.couplings = (memories.T @ memories * (1 - np.eye(size, dtype=int)))[:2]
             states = random_patterns(32, (size,), self.dice.below(10**9)).astype(int)

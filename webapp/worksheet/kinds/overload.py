@@ -98,4 +98,4 @@ class Overload(Problem[OverloadOptions]):
             if "0" in model.stable:
                 broken = setup.changed(start=model.names[model.stable.index("0")])
                 return [run_answer(broken), run_answer(broken.changed(rule="projection"))]
-        raise unsolvable()
+        raise InputError("Hebb’s rule holds the whole set in patterns, so it cannot be broken.")
