@@ -13,6 +13,7 @@ Task = Callable[[float], float | None]
 
 # Clicks are read only when the clock gives way, so it does so this often.
 TURN_SECONDS = 0.002
+AVERAGE_OVER = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +24,9 @@ class Clock:
         self._tickets: dict[Task, int] = {}
         self._numbers = itertools.count()
         self._alarm = server.Alarm()
+        self.delay = 0.0
+        """How long a round of due tasks has lately taken. It grows when the processor is short."""
         self.worst_delay = 0.0
-        """The longest that a round of due tasks has taken, for the log."""
 
     def __len__(self) -> int:
         return len(self._tickets)
@@ -51,9 +53,12 @@ class Clock:
                 turn_ends = time.perf_counter() + TURN_SECONDS
 
     def run_forever(self) -> None:
+        ended = time.monotonic()
         while True:
-            self.tick(now := time.monotonic())
-            self.worst_delay = max(self.worst_delay, time.monotonic() - now)
+            self.tick(began := time.monotonic())
+            before, ended = ended, time.monotonic()
+            self.delay += (ended - began - self.delay) * min((ended - before) / AVERAGE_OVER, 1)
+            self.worst_delay = max(self.worst_delay, ended - began)
             wait = self._queue[0][0] - time.monotonic() if self._queue else 1
             self._alarm.wait(max(wait, 0.001))
             server.sleep()

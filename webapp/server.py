@@ -170,6 +170,7 @@ def serve(listener: socket.socket, app: WSGIApplication) -> None:
     wsgi.server(
         entrance,
         in_turn,
+        protocol=_Protocol,
         log_output=False,
         debug=False,
         custom_pool=pool,
@@ -177,6 +178,11 @@ def serve(listener: socket.socket, app: WSGIApplication) -> None:
         socket_timeout=SILENCE_SECONDS,
         url_length_limit=MAX_URL_LENGTH,
     )
+
+
+class _Protocol(wsgi.HttpProtocol):  # type: ignore[misc]
+    def log_message(self, *_: object) -> None:
+        """Do not print each malformed request, with its path and its sender's address."""
 
 
 class _Pool(eventlet.GreenPool):  # type: ignore[misc]

@@ -17,6 +17,8 @@ LONGEST_FRAME = 0.5
 # one by one. Frames then lengthen faster than the crowd grows, since its requests need time too.
 CROWD = 400
 FRAME_AT_CROWD = 1 / 20
+# On a slow or busy computer they lengthen sooner: to this many times the clock's delay.
+DELAYS_A_FRAME = 8
 # A long frame's flips are sent before they are due, with this to spare, so the page never waits.
 # LONGEST_FRAME times this must stay under MOST_LAG in static/js/run/store.js.
 AHEAD = 1.25
@@ -59,7 +61,8 @@ def publish(connection: Connection, news: News) -> None:
 
 
 def frame_length(hub: Hub) -> float:
-    return min(max(FRAME_AT_CROWD * (len(hub.clock) / CROWD) ** 2, SHORTEST_FRAME), LONGEST_FRAME)
+    for_crowd = FRAME_AT_CROWD * (len(hub.clock) / CROWD) ** 2
+    return min(max(for_crowd, hub.clock.delay * DELAYS_A_FRAME, SHORTEST_FRAME), LONGEST_FRAME)
 
 
 def inspection_wait(hub: Hub) -> float:

@@ -64,16 +64,17 @@ class Rooms(socketio.Manager):  # type: ignore[misc]
 
 def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
     engineio.payload.Payload.max_decode_packets = MOST_PACKETS_A_POST
-    engine_log = logging.getLogger("hopfield_lab.engineio")
-    engine_log.addFilter(_is_our_fault)
+    library_log = logging.getLogger("hopfield_lab.sockets")
+    library_log.addFilter(_is_our_fault)
     sockets = SocketIO(
         app,
         async_mode=server.ASYNC_MODE,
         async_handlers=False,  # or one tab's requests could finish out of order
         client_manager=rooms,
         cors_allowed_origins=partial(security.is_own_origin, config),
-        engineio_logger=engine_log,
+        engineio_logger=library_log,
         json=FastJson,
+        logger=library_log,
         max_http_buffer_size=MAX_MESSAGE_BYTES,
         ping_interval=10,
         ping_timeout=30,

@@ -1,6 +1,7 @@
 """Clients that drop, stop reading, flood, send junk or only poll. A bystander plays throughout."""
 
 import json
+import socket
 import sys
 import threading
 import time
@@ -143,6 +144,14 @@ def test_what_is_not_even_a_packet_ends_only_that_connection(server, bystander, 
         for _ in range(3):
             link.recv()
     bystander.carries_on()
+
+
+@pytest.mark.parametrize("line", [b"\x16\x03\x01 TLS hello", b"GET /c/CDFHJK a b HTTP/1.1"])
+def test_what_is_not_http_is_not_logged(server, line):
+    with socket.create_connection(("127.0.0.1", server.port), 60) as link:
+        link.sendall(line + b"\r\n\r\n")
+        assert b"400" in link.recv(4096)
+    assert server.errors() == ""
 
 
 class Poller:

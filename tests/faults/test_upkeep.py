@@ -29,6 +29,20 @@ def test_a_tab_that_has_used_its_share_waits_and_another_does_not(app, monkeypat
     assert max(waits) > 60
 
 
+@pytest.mark.parametrize(
+    ("runs", "delay", "flips"), [(300, 0, 1), (4000, 0, 13), (1, 0.001, 1), (1, 0.025, 6)]
+)
+def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips):
+    clock, tab = app.extensions["hub"].clock, Tab(app)
+    tab.do("setup", ENDLESS)
+    tab.do("play", speed=20)
+    clock.delay = delay
+    for _ in range(runs - 1):
+        clock.start(lambda now: now + 1)
+    clock.tick(100)
+    assert [len(message["neurons"]) for _, message in tab.heard()] == [flips]
+
+
 def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
     hub = app.extensions["hub"]
     Tab(app), Tab(app)
