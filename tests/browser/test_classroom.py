@@ -1,6 +1,7 @@
 """A teacher and three students, in real browsers."""
 
 import csv
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -66,6 +67,17 @@ def run_at(page, speed):
 
 def flips_shown(page, at_least):
     until(page, "(n) => document.querySelector('#transport input').valueAsNumber >= n", at_least)
+
+
+def wait_until_place_is_saved(page):
+    flips = page.locator("#transport input").first.input_value()
+    for _ in range(100):
+        served = page.evaluate("fetch(location.href).then((answer) => answer.text())")
+        data = json.loads(re.search(r'id="page-data">(.*?)</script>', served)[1])["data"]
+        if data["place"] and data["place"]["seq"] == int(flips):
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError(f"The place stayed at {data['place']}")
 
 
 def private_link(teacher):
@@ -189,9 +201,7 @@ def test_a_teacher_manages_the_class(lesson):
     expect(teacher.locator(".run-list li")).to_have_count(1)
     press(teacher, "A link back to their work")
     link = private_link(teacher)
-    until_saved = re.compile(r'"place": \{"edits": \[\], "seq": [1-9]')
-    while not until_saved.search(ana.evaluate("fetch('').then((page) => page.text())")):
-        ana.wait_for_timeout(100)
+    wait_until_place_is_saved(ana)
     second_tab = ana.context.new_page()
     second_tab.goto(ana.url)
     expect_canvas(wait_for_lab(second_tab), result)

@@ -75,8 +75,11 @@ EVENTS = {
 }
 OWN_LAB = {"setup", "restore", "change", "perturb", "edit", "draw", "heat", "play", "pause"}
 OWN_LAB |= {"step", "seek", "snapshot", "history", "inspect", "diagnose"}
+OWN_LAB |= {"memory_add", "memory_update", "memory_remove", "memory_type", "memory_random"}
+OWN_LAB |= {"memory_new_set", "memory_objections", "compare"}
+OWN_LAB |= {"weights", "weights_of", "weights_votes", "weights_shares", "weights_overlaps"}
 # These concern no class, and must then take no class's code.
-OUTSIDE_CLASSES = OWN_LAB | set()
+OUTSIDE_CLASSES = OWN_LAB | {"experiment", "experiment_cancel"}
 
 
 @pytest.fixture
