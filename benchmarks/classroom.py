@@ -3,7 +3,7 @@
 The server is pinned to one core and everything else to another, over loopback (Linux only).
   - Joining: 300 students, 30 at a time, fetch the form, post a name, fetch the lab and enter the
     class over a WebSocket. The second row adds every script and style sheet, as with empty caches.
-  - The wall: those students run as in benchmarks/load.py. A change's delay lasts from its arrival at
+  - The wall: those students run as in load.py. A delay lasts from a change's arrival at
     the student until a tile that includes it arrives at the teacher. Chromium then opens the
     teacher's page and scrolls the wall, and the gaps between its frames are taken.
   - Presenting: 1,000 followers. At 20 flips a second, a delay lasts from a flip's arrival at the
