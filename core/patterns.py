@@ -1,5 +1,6 @@
 """Patterns: arrays of +1 (ink) and −1 (background), alone or in a named set."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -44,6 +45,11 @@ def from_mask(is_ink: ArrayLike) -> Cells:
 def to_bits(cells: Cells | NDArray[np.bool_]) -> str:
     """Cells in reading order as "1" (+1, or true) and "0", the form that messages carry."""
     return cells.tobytes().translate(_CELLS_TO_BITS).decode()
+
+
+def to_base64(cells: Cells) -> str:
+    """Eight cells to a byte, for messages that carry many pictures."""
+    return b64encode(np.packbits(cells > 0).tobytes()).decode()
 
 
 def from_bits(bits: str, size: int, field: str) -> Cells:

@@ -10,7 +10,12 @@ from hopfield_lab.core.patterns import Cells, Floats
 
 def objections(network: Network, tie: str = "keep") -> NDArray[np.bool_]:
     """(P, N): the cells of each stored pattern that would flip. A fixed point has none."""
-    return cold_bars(network, tie).would_flip(network.sums(network.patterns), network.patterns)
+    return wanting_to_flip(network, network.patterns, tie)
+
+
+def wanting_to_flip(network: Network, state: Cells, tie: str = "keep") -> NDArray[np.bool_]:
+    """The cells of flat states that would flip."""
+    return cold_bars(network, tie).would_flip(network.sums(state), state)
 
 
 def overlaps(patterns: Cells, states: Cells) -> Floats:

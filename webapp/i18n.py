@@ -13,6 +13,7 @@ from babel.numbers import format_decimal
 from flask import Flask, Response, g, request
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.responses import set_cookie
 
 LOCALE = Path(__file__).parent / "locale"
 LANGUAGES = ["en", *sorted(folder.name for folder in LOCALE.iterdir() if folder.is_dir())]
@@ -100,7 +101,5 @@ def register(app: Flask) -> None:
     def remember_choice(response: Response) -> Response:
         chosen = request.args.get("lang")
         if chosen in LANGUAGES and chosen != request.cookies.get(COOKIE):
-            response.set_cookie(
-                COOKIE, chosen, max_age=365 * 86_400, samesite="Lax", secure=request.is_secure
-            )
+            set_cookie(response, COOKIE, chosen)
         return response

@@ -7,7 +7,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from hopfield_lab.core.activation import cold_bars
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import intervals, parameters, theory
 from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally, totals
@@ -15,6 +14,7 @@ from hopfield_lab.core.experiments.parameters import GRIDS, SIZES, Parameter, sp
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL, Starts
 from hopfield_lab.core.experiments.subject import MOST_SWEEPS, Subject
 from hopfield_lab.core.patterns import Cells, Numbers, from_mask
+from hopfield_lab.core.stability import wanting_to_flip
 
 STARTS = ("pattern", "mixture")
 """The points of a block. With under three patterns there is no mixture."""
@@ -104,6 +104,6 @@ def _three_to_mix(subject: Subject) -> Numbers:
     network = subject.network()
     triples = np.array(list(combinations(range(min(len(network.patterns), MIXTURES_AMONG)), 3)))
     mixtures = _majority(network.patterns[triples])
-    unstable = cold_bars(network, subject.tie).would_flip(network.sums(mixtures), mixtures)
+    unstable = wanting_to_flip(network, mixtures, subject.tie)
     chosen: Numbers = triples[unstable.sum(axis=1).argmin()]
     return chosen

@@ -5,6 +5,7 @@ A browser holds one secret, in a cookie. The database holds its hash, in a pass 
 
 import hashlib
 import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
@@ -19,10 +20,12 @@ from hopfield_lab.webapp.classes import limits
 from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub, current_hub
+from hopfield_lab.webapp.messages import Message
 
 DEVICE_COOKIE = "hopfield_device"
 Code = Annotated[str, Meta(max_length=40)]
 """A class's code, as a field of a message."""
+Id = Annotated[int, Meta(ge=1, lt=2**31)]
 
 _PASSES = (
     select(Classroom, Pass.id, Student)
@@ -30,6 +33,12 @@ _PASSES = (
     .outerjoin(Student, Student.id == Pass.student_id)
     .where(Classroom.code == bindparam("code"))
 )
+
+
+class InClass(Message, frozen=True, kw_only=True):
+    """The base of every request about a class."""
+
+    code: Code
 
 
 @dataclass
@@ -41,6 +50,10 @@ class Access:
     student: Student | None = None
 
 
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
 def digest(secret: str) -> str:
     """Secrets are long and random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
@@ -48,6 +61,10 @@ def digest(secret: str) -> str:
 
 def device_of(cookies: Mapping[str, str]) -> str:
     return digest(cookies.get(DEVICE_COOKIE, ""))
+
+
+def connection_device(connection: Connection) -> str:
+    return device_of(connection.notes.get("cookies", {}))
 
 
 def tidy_code(typed: str) -> str:
@@ -76,6 +93,13 @@ def as_student(access: Access | None) -> tuple[Classroom, Student]:
     return access.classroom, access.student
 
 
+def student_in(session: Session, classroom: Classroom, student_id: int) -> Student:
+    student = session.get(Student, student_id)
+    if student is None or student.class_id != classroom.id:
+        raise InputError("That student is not in this class.", code="missing")
+    return student
+
+
 def request_access(code: str) -> Access:
     """What this HTTP request's browser is in the class. A wrong code is counted and refused."""
     device = device_of(request.cookies)
@@ -95,5 +119,10 @@ def request_access(code: str) -> Access:
 
 
 def connection_access(hub: Hub, connection: Connection, code: str) -> Access | None:
-    device = device_of(connection.notes.get("cookies", {}))
+    device = connection_device(connection)
     return hub.db.read(lambda session: find_access(session, device, code))
+
+
+def class_taught(hub: Hub, connection: Connection, code: str) -> Classroom:
+    """The class, if this tab's browser is its teacher."""
+    return as_teacher(connection_access(hub, connection, code))

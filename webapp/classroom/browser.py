@@ -4,15 +4,13 @@ import re
 
 from flask import Response, g, request
 
-from hopfield_lab.webapp.classes.access import DEVICE_COOKIE, Access
-from hopfield_lab.webapp.classroom.passes import new_secret
-from hopfield_lab.webapp.hub import current_hub
+from hopfield_lab.webapp.classes.access import DEVICE_COOKIE, Access, new_secret
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.responses import LONGEST_COOKIE, set_cookie
 
 LAST_CLASS_COOKIE = "hopfield_class"
 HOME = re.compile(r"/c/([A-Z0-9]{1,12})(/teacher)?")
 SECRET = re.compile(r"[\w-]{32}", re.ASCII)
-SECRET_SECONDS = 400 * 86_400  # the longest that browsers keep a cookie
 LESSON_SECONDS = 4 * 3600
 
 
@@ -32,19 +30,12 @@ def remember_class(home: str) -> None:
 
 
 def set_cookies(response: Response) -> Response:
-    public_url = current_hub().config.public_url or ""
-    # A teacher may still open such a server as http://localhost.
-    secure = request.is_secure or public_url.startswith(f"https://{request.host}")
     for key, name, seconds in (
-        ("secret", DEVICE_COOKIE, SECRET_SECONDS),
+        ("secret", DEVICE_COOKIE, LONGEST_COOKIE),
         ("class_home", LAST_CLASS_COOKIE, LESSON_SECONDS),
     ):
         if (value := g.get(key)) is not None:
-            age = seconds if value else 0
-            path = request.script_root or "/"
-            response.set_cookie(
-                name, value, age, path=path, secure=secure, httponly=True, samesite="Lax"
-            )
+            set_cookie(response, name, value, seconds if value else 0)
     return response
 
 

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from hopfield_lab.webapp.classroom.records import packed
+from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.messages import Payload
 
@@ -27,7 +27,7 @@ class Member:
             "at": round(self.active, 3),
             "rows": rows,
             "cols": cols,
-            "cells": packed(player.timeline.run.state),
+            "cells": to_base64(player.timeline.run.state),
             "playing": player.playing and not self.connection.closed,
             "verdict": self.verdict,
         }

@@ -8,7 +8,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.classes.access import digest, find_access
+from hopfield_lab.webapp.classes.access import digest, find_access, new_secret, student_in
 from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student
 from hopfield_lab.webapp.classroom.tables import Desk, Invitation
 
@@ -19,10 +19,6 @@ LONGEST_NAME = 60
 MOST_STUDENTS = 2000
 INVITATION_SECONDS = 24 * 3600
 DIRECTION_MARKS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
 
 
 def tidy_name(typed: str, *, required: bool = True) -> str:
@@ -93,13 +89,6 @@ def count_change(session: Session, class_id: int) -> None:
     """Make every worker read the class, and its passes, again."""
     changed = update(Classroom).where(Classroom.id == class_id)
     session.execute(changed.values(version=Classroom.version + 1))
-
-
-def student_in(session: Session, classroom: Classroom, student_id: int) -> Student:
-    student = session.get(Student, student_id)
-    if student is None or student.class_id != classroom.id:
-        raise InputError("That student is not in this class.", code="missing")
-    return student
 
 
 def invite(session: Session, classroom: Classroom, student_id: int | None) -> str:

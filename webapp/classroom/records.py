@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from base64 import b64encode
 from collections import Counter
 
 import msgspec
@@ -13,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments import intervals
-from hopfield_lab.core.patterns import Cells
+from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.classes.tables import Student
 from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.messages import Payload
@@ -35,11 +34,6 @@ NETWORK_DEFAULTS = {
 }
 
 
-def packed(cells: Cells) -> str:
-    """Eight cells to a byte, in base 64."""
-    return b64encode(np.packbits(cells > 0).tobytes()).decode()
-
-
 def from_start(timeline: Timeline) -> Recipe:
     return Recipe(setup=timeline.setup, edits=tuple(timeline.edits), seq=0)
 
@@ -59,7 +53,7 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
     settings = {name: getattr(timeline.setup, name) for name in NETWORK_DEFAULTS}
     network = {name: value for name, value in settings.items() if value != NETWORK_DEFAULTS[name]}
     rows, cols = timeline.model.patterns.shape
-    cue, state = packed(timeline.cue), packed(timeline.run.state)
+    cue, state = to_base64(timeline.cue), to_base64(timeline.run.state)
     return {
         "class_id": class_id,
         "student_id": student_id,

@@ -14,6 +14,7 @@ from hopfield_lab.webapp import i18n
 from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
 from hopfield_lab.webapp.classes import limits, rooms
 from hopfield_lab.webapp.classes.access import (
+    Id,
     as_student,
     as_teacher,
     device_of,
@@ -24,11 +25,12 @@ from hopfield_lab.webapp.classes.access import (
 from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student
 from hopfield_lab.webapp.classroom import browser, exports, passes
 from hopfield_lab.webapp.classroom.local import state_of
-from hopfield_lab.webapp.classroom.school import Id, seat_of
+from hopfield_lab.webapp.classroom.school import seat_of
 from hopfield_lab.webapp.classroom.tables import Desk
 from hopfield_lab.webapp.hub import STATUS_OF_CODE, current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Message, Payload, parse
+from hopfield_lab.webapp.responses import download, share_link
 
 blueprint = Blueprint("classroom", __name__)
 
@@ -165,8 +167,7 @@ def make_link(code: str) -> Payload:
     hub, classroom = current_hub(), as_teacher(request_access(code))
     asked = parse(request.get_json(), Invite)
     path = hub.db.write(lambda session: passes.invite(session, classroom, asked.student))
-    url = link_base(hub.config) + path
-    return {"ok": True, "url": url, "qr": qr_image(url)}
+    return share_link(hub.config, path)
 
 
 @blueprint.route("/c/<code>/enter/<token>", methods=["GET", "POST"])
@@ -220,5 +221,4 @@ def register(code: str) -> Response:
 def _csv(name: str, rows: Callable[[Session], exports.Rows]) -> Response:
     comma = request.args.get("decimal") == "comma"
     content = current_hub().db.read(lambda session: spreadsheet(rows(session), decimal_comma=comma))
-    disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return Response(content, mimetype="text/csv", headers=disposition)
+    return download(content, f"{name}.csv", "text/csv")

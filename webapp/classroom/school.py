@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from msgspec import Meta
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import Code, as_teacher, device_of, find_access
+from hopfield_lab.webapp.classes.access import (
+    as_teacher,
+    connection_device,
+    find_access,
+)
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import passes
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
@@ -19,19 +22,10 @@ from hopfield_lab.webapp.messages import Message, Payload
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
-Id = Annotated[int, Meta(ge=1, lt=2**31)]
-
-
-class InClass(Message, frozen=True, kw_only=True):
-    code: Code
 
 
 def seat_of(student: Student) -> Payload:
     return {name: getattr(student, name) for name in ("id", "name", "group", "partner")}
-
-
-def device(connection: Connection) -> str:
-    return device_of(connection.notes.get("cookies", {}))
 
 
 class School:
@@ -61,7 +55,7 @@ class School:
         self, connection: Connection, code: str, work: Callable[[Session, Classroom], T]
     ) -> Callable[[Session], T]:
         """`work`, after a check of the teacher's pass in the same transaction."""
-        holder = device(connection)
+        holder = connection_device(connection)
         return lambda session: work(session, as_teacher(find_access(session, holder, code)))
 
     def change(

@@ -9,13 +9,22 @@ from sqlalchemy.orm import Session
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import server, streams
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import Access, as_student, as_teacher, find_access
+from hopfield_lab.webapp.classes.access import (
+    Access,
+    Id,
+    InClass,
+    as_student,
+    as_teacher,
+    connection_device,
+    find_access,
+    student_in,
+)
 from hopfield_lab.webapp.classes.tables import Classroom, Student
-from hopfield_lab.webapp.classroom import passes, records, stage
+from hopfield_lab.webapp.classroom import records, stage
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
 from hopfield_lab.webapp.classroom.member import Member
 from hopfield_lab.webapp.classroom.saver import announce_runs
-from hopfield_lab.webapp.classroom.school import Id, InClass, School, device, seat_of
+from hopfield_lab.webapp.classroom.school import School, seat_of
 from hopfield_lab.webapp.classroom.tables import Desk, SavedRun
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.messages import Message, Payload
@@ -42,7 +51,7 @@ class Replay(InClass, frozen=True):
 
 
 def _seat(school: School, connection: Connection, code: str) -> tuple[Classroom, Student, Desk]:
-    holder = device(connection)
+    holder = connection_device(connection)
 
     def work(session: Session) -> tuple[Classroom, Student, Desk]:
         classroom, student = as_student(find_access(session, holder, code))
@@ -54,7 +63,9 @@ def _seat(school: School, connection: Connection, code: str) -> tuple[Classroom,
 def join(school: School, connection: Connection, message: Join) -> Payload:
     classroom, student, desk = _seat(school, connection, message.code)
     verdict = (desk.tile or {}).get("verdict")
-    member = Member(connection, device(connection), student.id, message.keep_place, verdict)
+    member = Member(
+        connection, connection_device(connection), student.id, message.keep_place, verdict
+    )
     local = school.enter(connection, classroom)
     local.add_member(member, classroom.version)
     return {
@@ -134,11 +145,11 @@ def _whose(session: Session, access: Access | None, student_id: int | None) -> S
     """The student who asks or, for the teacher alone, the one that is named."""
     if student_id is None:
         return as_student(access)[1]
-    return passes.student_in(session, as_teacher(access), student_id)
+    return student_in(session, as_teacher(access), student_id)
 
 
 def runs(school: School, connection: Connection, message: Runs) -> Payload:
-    holder = device(connection)
+    holder = connection_device(connection)
 
     def work(session: Session) -> Payload:
         student = _whose(session, find_access(session, holder, message.code), message.student)
@@ -149,7 +160,7 @@ def runs(school: School, connection: Connection, message: Runs) -> Payload:
 
 def replay(school: School, connection: Connection, message: Replay) -> Payload:
     """Load a student's saved run, or else their present one, into this tab."""
-    holder = device(connection)
+    holder = connection_device(connection)
 
     def work(session: Session) -> tuple[Student, Payload | None]:
         student = _whose(session, find_access(session, holder, message.code), message.student)

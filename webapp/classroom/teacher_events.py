@@ -12,11 +12,18 @@ from sqlalchemy.orm import Session
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.webapp import streams
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import as_teacher, connection_access
+from hopfield_lab.webapp.classes.access import (
+    Id,
+    InClass,
+    as_teacher,
+    class_taught,
+    connection_device,
+    student_in,
+)
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import passes, records, wall
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
-from hopfield_lab.webapp.classroom.school import Id, InClass, School, device, seat_of
+from hopfield_lab.webapp.classroom.school import School, seat_of
 from hopfield_lab.webapp.classroom.stage import Stage
 from hopfield_lab.webapp.classroom.tables import Desk
 from hopfield_lab.webapp.connection import Connection
@@ -62,11 +69,11 @@ class Rename(AboutStudent, frozen=True):
 
 
 def watch(school: School, connection: Connection, message: Watch) -> Payload:
-    classroom = as_teacher(connection_access(school.hub, connection, message.code))
+    classroom = class_taught(school.hub, connection, message.code)
     local = connection.notes.get("class")
     if not (local and local.id == classroom.id and connection in local.teachers):
         local = school.enter(connection, classroom)
-        local.add_teacher(connection, device(connection), classroom.version)
+        local.add_teacher(connection, connection_device(connection), classroom.version)
     if message.wall:
         rooms.enter(school.hub, connection, wall.room(classroom.id))
     # Read once in the rooms, so that nobody who joins meanwhile is missed.
@@ -163,7 +170,7 @@ def rename(school: School, connection: Connection, message: Rename) -> Payload:
     partner = passes.tidy_name(message.partner, required=False)
 
     def work(session: Session, classroom: Classroom) -> Student:
-        student = passes.student_in(session, classroom, message.student)
+        student = student_in(session, classroom, message.student)
         student.name, student.group, student.partner = name, group, partner
         return student
 
@@ -175,7 +182,7 @@ def rename(school: School, connection: Connection, message: Rename) -> Payload:
 
 def remove(school: School, connection: Connection, message: AboutStudent) -> Payload:
     def edit(session: Session, classroom: Classroom) -> None:
-        session.delete(passes.student_in(session, classroom, message.student))
+        session.delete(student_in(session, classroom, message.student))
 
     classroom = school.change(connection, message.code, edit)
     rooms.tell(school.hub, rooms.teachers(classroom.id), "class_removed", {"id": message.student})

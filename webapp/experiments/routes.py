@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict
-from functools import partial
+from functools import cache, partial
 from typing import Annotated
 
 import msgspec
@@ -17,7 +17,6 @@ from hopfield_lab.core.experiments.parameters import Parameter
 from hopfield_lab.core.experiments.subject import MOST_SWEEPS
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.webapp import i18n, server, workers
-from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
 from hopfield_lab.webapp.experiments import orders
 from hopfield_lab.webapp.experiments.jobs import Jobs
 from hopfield_lab.webapp.experiments.orders import Order
@@ -25,6 +24,7 @@ from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.i18n import gettext
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Message, Payload, parse
+from hopfield_lab.webapp.responses import share_link
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.setup import Count, Name, Setup
 
@@ -49,9 +49,7 @@ class Curve(Message, frozen=True, kw_only=True):
 
 @blueprint.get("")
 def page() -> str:
-    # The first workers start while the page is still loading.
-    for _ in range(2):
-        server.spawn(_warm_up)
+    _start_workers()
     lab = lab_data()
     data: Payload = {name: lab[name] for name in ("defaults", "presets", "rules")}
     data["budget"] = orders.BUDGET
@@ -70,6 +68,13 @@ def page() -> str:
     except InputError as error:
         data["link_error"] = i18n.explain(error, i18n.request_language())
     return render_template("experiments/page.html", data=data)
+
+
+@cache
+def _start_workers() -> None:
+    """Once, while the first visitor's page is still loading."""
+    for _ in range(2):
+        server.spawn(_warm_up)
 
 
 def _warm_up() -> None:
@@ -119,8 +124,7 @@ def _listed(trial: Trial) -> Payload:
 @blueprint.post("/share")
 def share() -> Payload:
     hub, order = current_hub(), parse(request.get_json(), Order)
-    url = f"{link_base(hub.config)}/experiments?{order.to_query(order.experiment(hub.models))}"
-    return {"ok": True, "url": url, "qr": qr_image(url), "reachable": bool(shared_urls(hub.config))}
+    return share_link(hub.config, f"/experiments?{order.to_query(order.experiment(hub.models))}")
 
 
 @blueprint.post("/curve")

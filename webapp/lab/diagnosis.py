@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from hopfield_lab.core.activation import cold_bars
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.patterns import to_bits
-from hopfield_lab.core.stability import look_alikes
+from hopfield_lab.core.stability import look_alikes, wanting_to_flip
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.models import Model
 from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
+from hopfield_lab.webapp.turns import in_turn
 
 # Tried in this order: those that keep a weight matrix come first.
 REMEDIES = ("projection", "storkey", "dense", "exponential")
@@ -19,13 +19,13 @@ def diagnose(timeline: Timeline, name: str, model_for: Callable[[Setup], Model])
     model, setup = timeline.model, timeline.setup
     network, names = model.network, model.names
     place = names.index(check_choice("name", name, names))
-    pattern = network.patterns[place]
-    objecting = cold_bars(network, setup.tie).would_flip(network.sums(pattern), pattern)
+    cells = in_turn(wanting_to_flip, network, network.patterns[place], setup.tie)
+    alike = in_turn(look_alikes, network, place)
     return {
         "name": name,
-        "objecting": to_bits(objecting),
-        "alike": [{"name": names[at], "overlap": m} for at, m in look_alikes(network, place)],
-        "remedy": _remedy(setup, place, model_for) if objecting.any() else None,
+        "objecting": to_bits(cells),
+        "alike": [{"name": names[at], "overlap": m} for at, m in alike],
+        "remedy": _remedy(setup, place, model_for) if cells.any() else None,
     }
 
 

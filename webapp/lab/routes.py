@@ -1,17 +1,16 @@
 """The lab's page, and the few things that it fetches over HTTP."""
 
-from base64 import b64encode
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from flask import Blueprint, Response, jsonify, render_template, request
 
 from hopfield_lab.core.errors import check_choice
-from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
+from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Payload, parse
+from hopfield_lab.webapp.responses import share_link
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.setup import Recipe
 
@@ -32,16 +31,13 @@ def pattern_set(name: str) -> Response:
     """A set's pictures, eight cells to a byte. A name always means the same set."""
     found = current_hub().models.pattern_set(name)
     rows, cols = found.shape
-    packed = b64encode(np.packbits(found.cells > 0).tobytes()).decode()
-    response = jsonify(rows=rows, cols=cols, names=found.names, cells=packed)
+    response = jsonify(rows=rows, cols=cols, names=found.names, cells=to_base64(found.cells))
     response.headers["Cache-Control"] = "private, max-age=86400"
     return response
 
 
 @blueprint.post("/share")
 def share() -> Payload:
-    config = current_hub().config
     asked = parse(request.get_json(), Share)
     hide = [check_choice("hide", name, links.CONTROLS) for name in asked.hide]
-    url = f"{link_base(config)}/?{links.to_query(asked.setup, asked.edits, hide)}"
-    return {"ok": True, "url": url, "qr": qr_image(url), "reachable": bool(shared_urls(config))}
+    return share_link(current_hub().config, f"/?{links.to_query(asked.setup, asked.edits, hide)}")

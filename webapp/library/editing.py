@@ -14,10 +14,10 @@ from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import MAX_PATTERNS, Cells, PatternSet, check_limits, from_bits
 from hopfield_lab.core.randomness import check_seed
 from hopfield_lab.webapp.hub import Hub
-from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.pattern_store import store_set
 from hopfield_lab.webapp.runs.setup import Bits, Indices, Name, Seed
+from hopfield_lab.webapp.turns import in_turn
 
 Shape = tuple[int, int]
 Index = Annotated[int, Meta(ge=0, lt=MAX_PATTERNS)]

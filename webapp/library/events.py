@@ -4,18 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from hopfield_lab.core.activation import cold_bars
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.patterns import MAX_PATTERNS, to_bits
+from hopfield_lab.core.stability import wanting_to_flip
 from hopfield_lab.webapp import streams
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.library import editing, weights, whole_runs
-from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.runs.models import Model
 from hopfield_lab.webapp.runs.setup import Count, Name, Neuron
 from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
+from hopfield_lab.webapp.turns import in_turn
 
 Upto = Annotated[int, Meta(ge=1, le=MAX_PATTERNS)]
 
@@ -60,8 +60,7 @@ def objections(hub: Hub, connection: Connection, message: OneMemory) -> Payload:
     timeline = streams.player_of(hub, connection).timeline
     network, names = timeline.model.network, timeline.model.names
     pattern = network.patterns[names.index(check_choice("name", message.name, names))]
-    sums = in_turn(network.sums, pattern)
-    return {"objecting": to_bits(cold_bars(network, timeline.setup.tie).would_flip(sums, pattern))}
+    return {"objecting": to_bits(in_turn(wanting_to_flip, network, pattern, timeline.setup.tie))}
 
 
 def matrix(hub: Hub, connection: Connection, message: Matrix) -> Payload:

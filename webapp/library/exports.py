@@ -17,10 +17,11 @@ from hopfield_lab.core.formats import (
 from hopfield_lab.webapp import server, workers
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.library import jobs, whole_runs
-from hopfield_lab.webapp.library.turns import in_turn
 from hopfield_lab.webapp.messages import parse
+from hopfield_lab.webapp.responses import download
 from hopfield_lab.webapp.runs.setup import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
+from hopfield_lab.webapp.turns import in_turn
 
 blueprint = Blueprint("exports", __name__, url_prefix="/export")
 
@@ -36,7 +37,7 @@ def patterns(format: str) -> Response:
     writer = PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)]
     found = current_hub().models.pattern_set(_recipe().setup.patterns)
     content = workers.run(request.remote_addr, write_patterns, found, format)
-    return _download(content, "patterns" + writer.suffix, writer.media_type)
+    return download(content, "patterns" + writer.suffix, writer.media_type)
 
 
 @blueprint.post("/weights/<format>")
@@ -68,7 +69,7 @@ def weights(format: str) -> Response:
 
     content = chunks()
     next(content)  # writes the file now, so that a refusal comes before the headers
-    return _download(content, "weights" + writer.suffix, writer.media_type)
+    return download(content, "weights" + writer.suffix, writer.media_type)
 
 
 @blueprint.post("/run/<format>")
@@ -92,14 +93,8 @@ def run(format: str) -> Response:
             cue,
             in_turn(list, whole_runs.steps(log, by_hand)),
         )
-    return _download(content, f"run.{format}", media_type)
+    return download(content, f"run.{format}", media_type)
 
 
 def _recipe() -> Recipe:
     return parse(request.get_json(), Recipe)
-
-
-def _download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:
-    response = Response(content, mimetype=media_type)
-    response.headers.set("Content-Disposition", "attachment", filename=name)
-    return response

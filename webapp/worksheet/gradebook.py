@@ -6,7 +6,6 @@ from babel.numbers import get_decimal_symbol
 from sqlalchemy import select
 from sqlalchemy.orm import Session, defer
 
-from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.i18n import translate
@@ -31,13 +30,6 @@ def all_seats(session: Session, classroom: Classroom, plan: Plan) -> list[Seat]:
         Seat(plan, paper or Paper(), work[paper.id] if paper else {}, classroom, student)
         for student, paper in session.execute(papers)
     ]
-
-
-def find_student(session: Session, classroom: Classroom, student_id: int) -> Student:
-    student = session.get(Student, student_id)
-    if student is None or student.class_id != classroom.id:
-        raise InputError("That student is not in this class.", code="missing")
-    return student
 
 
 def mistakes(session: Session, classroom: Classroom, task: Task, language: str) -> list[Payload]:

@@ -9,11 +9,16 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import check_number
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import Code, as_teacher, connection_access
+from hopfield_lab.webapp.classes.access import (
+    Id,
+    InClass,
+    class_taught,
+    student_in,
+)
 from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
-from hopfield_lab.webapp.messages import Message, Payload
+from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.setup import Name
 from hopfield_lab.webapp.worksheet import gradebook, views
 from hopfield_lab.webapp.worksheet.events import tell_teachers
@@ -23,10 +28,6 @@ from hopfield_lab.webapp.worksheet.sheet import in_language
 from hopfield_lab.webapp.worksheet.tables import Progress
 
 LAST_DEADLINE = 2**33
-
-
-class InClass(Message, frozen=True, kw_only=True):
-    code: Code
 
 
 class Assign(InClass, frozen=True, kw_only=True):
@@ -42,7 +43,7 @@ class AboutTask(InClass, frozen=True, kw_only=True):
 
 
 class AboutWork(AboutTask, frozen=True, kw_only=True):
-    student: Annotated[int, Meta(ge=0, lt=2**31)]
+    student: Id
 
 
 class Mark(AboutWork, frozen=True, kw_only=True):
@@ -52,7 +53,7 @@ class Mark(AboutWork, frozen=True, kw_only=True):
 
 
 def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
-    classroom = _own_class(hub, connection, message)
+    classroom = class_taught(hub, connection, message.code)
     rooms.enter(hub, connection, rooms.teachers(classroom.id))
 
     def read(session: Session) -> Payload:
@@ -79,7 +80,7 @@ def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
 def assign(hub: Hub, connection: Connection, message: Assign) -> Payload:
     given = {name: value for name, value in asdict(message).items() if value is not UNSET}
     del given["code"]
-    change_assignment(hub, _own_class(hub, connection, message), **given)
+    change_assignment(hub, class_taught(hub, connection, message.code), **given)
     return {}
 
 
@@ -95,7 +96,7 @@ def change_assignment(hub: Hub, classroom: Classroom, **changes: Any) -> None:
 
 
 def mistakes(hub: Hub, connection: Connection, message: AboutTask) -> Payload:
-    classroom = _own_class(hub, connection, message)
+    classroom = class_taught(hub, connection, message.code)
 
     def read(session: Session) -> list[Payload]:
         task = plan_of(session, classroom).task(message.task)
@@ -105,13 +106,13 @@ def mistakes(hub: Hub, connection: Connection, message: AboutTask) -> Payload:
 
 
 def read_work(hub: Hub, connection: Connection, message: AboutWork) -> Payload:
-    seat = seat_of(hub, _own_class(hub, connection, message), message.student)
+    seat = seat_of(hub, class_taught(hub, connection, message.code), message.student)
     asked = (hub.models, seat, seat.plan.task(message.task), connection.language)
     return {"task": views.task_view(*asked) | {"model": views.model_answer(*asked)}}
 
 
 def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
-    seat = seat_of(hub, _own_class(hub, connection, message), message.student)
+    seat = seat_of(hub, class_taught(hub, connection, message.code), message.student)
     task = seat.plan.task(message.task)
     if message.points is not None:
         check_number("points", message.points, 0, task.points)
@@ -128,12 +129,8 @@ def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
 
 
 def seat_of(hub: Hub, classroom: Classroom, student_id: int) -> Seat:
-    student = hub.db.read(lambda session: gradebook.find_student(session, classroom, student_id))
+    student = hub.db.read(lambda session: student_in(session, classroom, student_id))
     return class_seat(hub.db, classroom, student)
-
-
-def _own_class(hub: Hub, connection: Connection, message: InClass) -> Classroom:
-    return as_teacher(connection_access(hub, connection, message.code))
 
 
 def register(hub: Hub) -> None:

@@ -1,10 +1,9 @@
 """The teacher's pages and files."""
 
 from functools import partial
-from io import BytesIO
 
 import msgspec
-from flask import Blueprint, Response, render_template, request, send_file, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -15,6 +14,7 @@ from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.pattern_store import store_set
+from hopfield_lab.webapp.responses import download
 from hopfield_lab.webapp.worksheet import gradebook, reading, views
 from hopfield_lab.webapp.worksheet.routes import printable, work_data
 from hopfield_lab.webapp.worksheet.seats import Seat, plan_of
@@ -76,7 +76,7 @@ def marks(code: str) -> Response:
         plan = plan_of(session, classroom)
         return gradebook.as_csv(gradebook.all_seats(session, classroom, plan), plan, language)
 
-    return _download(current_hub().db.read(read), f"gradebook-{classroom.code}.csv", "text/csv")
+    return download(current_hub().db.read(read), f"gradebook-{classroom.code}.csv", "text/csv")
 
 
 @blueprint.get("/sheet.toml")
@@ -84,7 +84,7 @@ def source(code: str) -> Response:
     classroom = _own_class(code)
     uploaded = current_hub().db.read(lambda session: plan_of(session, classroom).assignment.source)
     content = uploaded.encode() if uploaded else reading.BUILT_IN.read_bytes()
-    return _download(content, "sheet.toml", "application/toml")
+    return download(content, "sheet.toml", "application/toml")
 
 
 @blueprint.post("/sheet.toml")
@@ -101,9 +101,3 @@ def upload(code: str) -> Payload:
         raise InputError("Choose a TOML file.")
     change_assignment(hub, classroom, source=text, sheet=stored)
     return {"ok": True}
-
-
-def _download(content: bytes, name: str, media_type: str) -> Response:
-    response = send_file(BytesIO(content), media_type, as_attachment=True, download_name=name)
-    response.headers["Cache-Control"] = "no-store"
-    return response

@@ -10,7 +10,13 @@ from sqlalchemy.orm import Session
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.stability import overlaps
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import as_student, as_teacher, connection_access
+from hopfield_lab.webapp.classes.access import (
+    InClass,
+    as_student,
+    as_teacher,
+    class_taught,
+    connection_access,
+)
 from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
@@ -18,7 +24,6 @@ from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.streams import player_of
 from hopfield_lab.webapp.worksheet.tables import Poll, Vote
-from hopfield_lab.webapp.worksheet.teacher import InClass
 
 MOST_MEMORIES = 9
 
@@ -77,7 +82,7 @@ def get(hub: Hub, connection: Connection, message: InClass) -> Payload:
 
 
 def ask(hub: Hub, connection: Connection, message: InClass) -> Payload:
-    classroom = as_teacher(connection_access(hub, connection, message.code))
+    classroom = class_taught(hub, connection, message.code)
     timeline = player_of(hub, connection).timeline
     if classroom.presenter is None or timeline.run.stop:
         raise InputError("To ask, present a run that has not ended yet.")
@@ -108,7 +113,7 @@ def cast(hub: Hub, connection: Connection, message: Cast) -> Payload:
 
 
 def close(hub: Hub, connection: Connection, message: InClass) -> Payload:
-    classroom = as_teacher(connection_access(hub, connection, message.code))
+    classroom = class_taught(hub, connection, message.code)
 
     def write(session: Session) -> Payload | None:
         if poll := _poll_of(session, classroom):
@@ -119,7 +124,7 @@ def close(hub: Hub, connection: Connection, message: InClass) -> Payload:
 
 
 def clear(hub: Hub, connection: Connection, message: InClass) -> Payload:
-    classroom = as_teacher(connection_access(hub, connection, message.code))
+    classroom = class_taught(hub, connection, message.code)
     hub.db.write(lambda session: session.execute(delete(Poll).where(Poll.class_id == classroom.id)))
     return _announce(hub, classroom, None)
 
