@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+# Where Excel expects the other separator, a new cell begins after a comma or a semicolon.
+RISKY_PLACE = re.compile(r"""(?:\A|(?<=[,;]))(?=[\t\r\n]|[\s"]*['=+\-@＝＋－＠])""")
 
 
 def as_text(cell: object) -> object:
@@ -12,16 +14,13 @@ def as_text(cell: object) -> object:
 
     Text that already starts with an apostrophe gets one too, so that `from_text` is exact.
     """
-    if isinstance(cell, str) and (
-        cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith((*FORMULA_STARTS, "'"))
-    ):
-        return "'" + cell
-    return cell
+    return RISKY_PLACE.sub("'", cell) if isinstance(cell, str) else cell
 
 
 def from_text(cell: str) -> str:
     """Undo `as_text`."""
-    return cell[1:] if as_text(cell[1:]) == cell else cell
+    plain = re.sub(r"(?:\A|(?<=[,;]))'", "", cell)
+    return plain if as_text(plain) == cell else cell
 
 
 def spreadsheet(rows: Iterable[Iterable[object]], *, decimal_comma: bool = False) -> bytes:

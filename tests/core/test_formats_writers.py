@@ -104,3 +104,8 @@ def test_an_export_that_lost_a_column_says_which():
     rows = write_patterns(preset("lab"), "csv").splitlines()
     with pytest.raises(ValueError, match="no column r12c10"):
         readings([("file", b"\n".join(row.rpartition(b",")[0] for row in rows))])
+
+
+@given(st.text("a =+',;\"\t", max_size=8))
+def test_text_made_safe_for_a_spreadsheet_reads_back_exactly(text):
+    assert from_text(as_text(text)) == text

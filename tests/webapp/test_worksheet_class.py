@@ -1,14 +1,16 @@
 """The teacher's side of the worksheet, and the vote."""
 
 import csv
+import re
 import time
 
 import pytest
 from sqlalchemy import func, select
 
 from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Poll, Progress, Vote
-from tests.webapp.school import Pupil, Teacher
+from tests.webapp.school import Person, Pupil, Teacher, until
 from tests.webapp.solver import answer, problem_of, solve
+from tests.webapp.tab import tick
 
 
 @pytest.fixture
@@ -148,3 +150,38 @@ def test_deleting_the_class_deletes_its_worksheets(hub, teacher, ana):
     assert hub.db.read(counts) == [1] * 5
     teacher.do("class_delete")
     assert hub.db.read(counts) == [0] * 5
+
+
+def rooms_of(hub, person):
+    manager = hub.socketio.server.manager
+    sid = manager.sid_from_eio_sid(person.tab.client.eio_sid, "/")
+    return set(manager.get_rooms(sid, "/")) - {sid}
+
+
+def test_a_table_left_open_hears_no_marks_once_the_teacher_has_signed_out(app, hub, teacher, ana):
+    table = Person(app, teacher.code, teacher.browser)
+    table.do("sheet.watch")
+    tick(app, 20)
+    answer(ana, 1, weight="7")
+    assert len(table.heard("sheet.row")) == 1
+    teacher.browser.post(f"/c/{teacher.code}/teacher/leave")
+    until(app, lambda: not rooms_of(hub, table))
+    answer(ana, 1, weight="8")
+    assert len(table.heard("sheet.row")) == 1
+
+
+def test_a_removed_students_sheet_no_longer_hears_the_class(app, hub, teacher, ana):
+    sheet = Person(app, teacher.code, ana.browser)
+    sheet.do("sheet.open")
+    teacher.do("class_remove", student=ana.id)
+    until(app, lambda: not rooms_of(hub, sheet))
+    open_poll(teacher)
+    assert not sheet.heard("vote.poll")
+
+
+@pytest.mark.parametrize("language", ["en", "ro"])
+def test_no_name_is_a_formula_where_excel_expects_the_other_separator(app, teacher, language):
+    Pupil(app, teacher.code, "a;=1+1,@b", group='c;"=1')
+    path = f"/c/{teacher.code}/teacher/worksheet/gradebook.csv?lang={language}"
+    cells = re.split("[,;]", teacher.browser.get(path).text)
+    assert not [cell for cell in cells if cell.lstrip('" ').startswith(("=", "@"))]

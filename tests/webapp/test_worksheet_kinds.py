@@ -1,6 +1,8 @@
 """Every generated task can be solved, and each mistake gets its own hint."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -164,7 +166,7 @@ def test_a_measured_answer_needs_ones_own_measurements():
         with pytest.raises(InputError, match="Measure") as caught:
             pose(kind).mark(Answer(pose(kind).solve()[0].values))
         assert not isinstance(caught.value, Mistake)
-    problem = pose("half_noise")
+    problem = next(p for p in (pose("half_noise", s) for s in range(SEEDS)) if p.cells == "both")
     for typed, words in [("0,61", "pmax"), ("30", "higher"), ("48%", "lower")]:
         assert words in hint(problem, retyped(problem, noise=typed))
 
@@ -212,3 +214,35 @@ def test_signs_and_bare_percentages():
 def test_what_is_not_a_number_is_refused(text):
     with pytest.raises(InputError, match="not a number"):
         read_number(text)
+
+
+def test_a_classmates_picture_does_not_pass_for_ones_own():
+    problems = [pose("morph", seed) for seed in range(SEEDS)]
+    pairs = [
+        (own, other)
+        for own, other in permutations(problems, 2)
+        if (own.setup.start, own.target) == (other.setup.start, other.target)
+    ]
+    passes = 0
+    for own, other in pairs:
+        with suppress(InputError):
+            own.mark(run_answer(own.setup.changed(cue=other.solve()[0].recipe.setup.cue)))
+            passes += 1
+    assert len(pairs) > 50
+    assert passes <= 0.05 * len(pairs)
+
+
+def test_no_one_noise_is_the_answer_for_most_of_a_class():
+    answers = np.array(
+        [read_number(pose("half_noise", seed).solve()[0].values["noise"]) for seed in range(SEEDS)]
+    )
+    assert max(np.mean(abs(answers - guess / 100) <= 0.025) for guess in range(100)) < 0.5
+
+
+def test_a_recall_of_one_percent_may_be_typed_as_a_bare_1():
+    problem = pose("which_noise")
+    rates = {"ink": 0.01, "background": 0.005}
+    measured = {f"{series} {problem.noise}": rate for series, rate in rates.items()}
+    problem.mark(
+        Answer({"ink": "1", "background": "0,5", "worse": problem.worse}, measured=measured)
+    )

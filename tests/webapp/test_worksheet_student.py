@@ -1,9 +1,13 @@
 """A student's work, by socket: points, hidden answers, and what survives."""
 
+import time
+
 import pytest
+from sqlalchemy import func, select, update
 
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.worksheet.tables import Paper
 from tests.webapp.school import Person
 from tests.webapp.solver import answer, lone_student, message_for, problem_of, solve
 
@@ -112,3 +116,29 @@ def test_a_new_sheet_has_new_numbers_and_no_work(app, ana):
 
 def test_a_browser_without_cookies_is_told_so(app):
     assert "cookies" in Person(app, None, app.test_client()).ask("sheet.open")["error"]["message"]
+
+
+def papers(hub):
+    return hub.db.read(lambda session: session.scalar(select(func.count()).select_from(Paper)))
+
+
+def test_a_sheet_that_nobody_can_return_to_is_deleted(app, hub, ana):
+    solve(ana, 1)
+    ana.browser.post("/worksheet/new")
+    assert papers(hub) == 1
+    long_ago = time.time() - 401 * 86_400
+    hub.db.write(lambda session: session.execute(update(Paper).values(since=long_ago)))
+    lone_student(app)
+    assert papers(hub) == 1
+
+
+def test_past_the_cap_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, monkeypatch):
+    monkeypatch.setattr("hopfield_lab.webapp.worksheet.alone.MOST_PAPERS", 2)
+    solve(ana, 1)
+    for _ in range(4):
+        dan = lone_student(app)
+    assert papers(hub) == 2
+    solve(dan, 1)
+    assert app.test_client().get("/worksheet").status_code == 507
+    assert ana.do("sheet.open")["tasks"][0]["status"] == "done"
+    assert ana.browser.post("/worksheet/new").status_code == 303

@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import Code
+from hopfield_lab.webapp.classes.access import Access, Code
+from hopfield_lab.webapp.classes.listening import listen
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.messages import Message, Payload
@@ -55,8 +56,7 @@ def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     """Turn to a task: the one asked for if it is open, or else where the student was."""
     seat = own_seat(hub.db, connection.notes["cookies"], message.code)
     if seat.classroom and seat.student:
-        rooms.enter(hub, connection, rooms.students(seat.classroom.id))
-        rooms.enter(hub, connection, rooms.student(seat.student.id))
+        listen(hub, connection, Access(seat.classroom, student=seat.student))
     tasks = {task.id: task for task in seat.plan.tasks if seat.plan.is_open(task)}
     wanted = [message.task, seat.paper.task, *tasks]
     task = next((tasks[each] for each in wanted if each in tasks), None)

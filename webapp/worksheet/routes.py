@@ -1,7 +1,5 @@
 """The student's pages: the sheet beside the lab, the report and the blank sheet."""
 
-import secrets
-
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
@@ -10,17 +8,17 @@ from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp import i18n
 from hopfield_lab.webapp.addresses import link_base
 from hopfield_lab.webapp.classes import limits
-from hopfield_lab.webapp.classes.access import digest, request_access
+from hopfield_lab.webapp.classes.access import request_access
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.responses import set_cookie
 from hopfield_lab.webapp.worksheet import views
-from hopfield_lab.webapp.worksheet.seats import PAPER_COOKIE, Plan, Seat, class_seat, lone_seat
+from hopfield_lab.webapp.worksheet.alone import PAPER_COOKIE, new_paper
+from hopfield_lab.webapp.worksheet.seats import Plan, Seat, class_seat, lone_seat
 from hopfield_lab.webapp.worksheet.tables import Paper
 
 blueprint = Blueprint("worksheet", __name__)
-
-COOKIE_SECONDS = 400 * 86_400
 
 
 @blueprint.get("/worksheet")
@@ -85,14 +83,7 @@ def _to_join(code: str) -> Response:
 
 def _with_new_paper(response: Response) -> Response:
     limits.spend("join")
-    secret = secrets.token_urlsafe(24)
-    current_hub().db.write(lambda session: session.add(Paper(device=digest(secret))))
-    response.set_cookie(
-        PAPER_COOKIE,
-        secret,
-        max_age=COOKIE_SECONDS,
-        httponly=True,
-        samesite="Lax",
-        secure=request.is_secure,
-    )
+    cookies = request.cookies
+    secret = current_hub().db.write(lambda session: new_paper(session, cookies))
+    set_cookie(response, PAPER_COOKIE, secret)
     return response

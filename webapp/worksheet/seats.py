@@ -8,15 +8,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp.classes.access import as_student, device_of, digest, find_access
+from hopfield_lab.webapp.classes.access import as_student, device_of, find_access
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.db import Database
 from hopfield_lab.webapp.worksheet import marking
+from hopfield_lab.webapp.worksheet.alone import find_paper
 from hopfield_lab.webapp.worksheet.reading import built_in
 from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, from_json
 from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Progress
-
-PAPER_COOKIE = "hopfield_paper"
 
 
 @dataclass
@@ -101,8 +100,7 @@ def _paper_of(session: Session, student: Student) -> Paper | None:
 
 def lone_seat(db: Database, cookies: Mapping[str, str]) -> Seat | None:
     def read(session: Session) -> Seat | None:
-        device = digest(cookies.get(PAPER_COOKIE, ""))
-        paper = session.scalar(select(Paper).where(Paper.device == device))
+        paper = find_paper(session, cookies)
         return Seat(Plan(), paper, _work_on(session, paper)) if paper else None
 
     return db.read(read)

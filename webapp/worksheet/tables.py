@@ -46,7 +46,7 @@ class Paper(Base):
     """The student's numbers come from this. It never leaves the server."""
     task: Mapped[str | None] = mapped_column(Text)
     since: Mapped[float | None] = mapped_column(Double)
-    """When the student turned to `task`."""
+    """When the student turned to `task`, or before that when a paper with no class was made."""
 
 
 class Progress(Base):

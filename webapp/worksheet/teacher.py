@@ -10,11 +10,13 @@ from sqlalchemy.orm import Session
 from hopfield_lab.core.errors import check_number
 from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classes.access import (
+    Access,
     Id,
     InClass,
     class_taught,
     student_in,
 )
+from hopfield_lab.webapp.classes.listening import listen
 from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
@@ -54,7 +56,7 @@ class Mark(AboutWork, frozen=True, kw_only=True):
 
 def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
     classroom = class_taught(hub, connection, message.code)
-    rooms.enter(hub, connection, rooms.teachers(classroom.id))
+    listen(hub, connection, Access(classroom, is_teacher=True))
 
     def read(session: Session) -> Payload:
         plan = plan_of(session, classroom)

@@ -78,7 +78,11 @@ class Weight(ByHand):
         typed, size = answer.number("weight"), self.options.neurons
         total, count = int(self.products.sum()), len(self.products)
         if near(typed, total / size):
-            return Right(Words(N_("Right. Neurons that mostly agree get a positive weight.")))
+            praise = N_(
+                "Right. Neurons that mostly agree get a positive weight, "
+                "and those that mostly differ a negative one."
+            )
+            return Right(Words(praise))
         slips = [
             (total, N_("That is the sum of the products. Hebb’s rule then divides it by N.")),
             (-total / size, N_("Check the signs: equal values give +1, different ones give −1.")),

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from hopfield_lab.core import recall_many, train
-from hopfield_lab.core.errors import N_
+from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import Cells, to_bits
 from hopfield_lab.core.randomness import shuffled
 from hopfield_lab.core.stability import objections
@@ -110,10 +110,14 @@ class Spurious(NoiseHunt):
 
 
 ATTEMPTS = 40
+MOST_GIVEN = 8
 
 
 class Morph(SetProblem[SetOptions]):
-    """The pass mark is a number of clicks with which half of some random attempts succeed."""
+    """The pass mark is a number of clicks with which half of some random attempts succeed.
+
+    The first few clicks are given, and must stay. So a classmate's picture is of no use.
+    """
 
     takes_run = True
     shows = ("drawing", "steps", "charts")
@@ -130,8 +134,12 @@ class Morph(SetProblem[SetOptions]):
         if (self.source_cells == self.target_cells).all():
             raise unsolvable()
         self.most = self.bench.fact(self.setup, (source, self.target), self._pass_mark)
+        given_clicks = min(self.most // 3, MOST_GIVEN)
+        [self.start] = self._attempts(self.source_cells, given_clicks, self.dice.below(10**9), 1)
+        self.setup = self.setup.changed(cue=to_bits(self.start))
         # The pass mark is the same for all, so make sure of it in this student's order of updates.
-        cues = (to_bits(self._attempts(self.most, seed, 1)) for seed in self.draws())
+        left = self.most - given_clicks
+        cues = (to_bits(self._attempts(self.start, left, seed, 1)) for seed in self.draws())
         self.witness = next(filter(self._arrives, (self.setup.changed(cue=cue) for cue in cues)))
         self.given = {"target": self.picture(self.target), "most": self.most}
         self.steps = [
@@ -141,14 +149,15 @@ class Morph(SetProblem[SetOptions]):
                 target=self.target,
             ),
             Words(N_("Change as few as you can. The pass mark is {most}."), most=self.most),
+            Words(N_("A few cells are changed already. They count, and they must stay.")),
             Words(N_("After a run, go back to its start before you click again.")),
         ]
 
-    def _attempts(self, clicks: int, seed: int, count: int) -> Cells:
-        """Starts that each take `clicks` of the target's cells, chosen at random."""
-        differing = np.flatnonzero(self.source_cells != self.target_cells)
+    def _attempts(self, start: Cells, clicks: int, seed: int, count: int) -> Cells:
+        """Copies of `start` that each take `clicks` more of the target's cells, at random."""
+        differing = np.flatnonzero(start != self.target_cells)
         chosen = differing[shuffled(seed, np.arange(count), 0, differing.size)[:, :clicks]]
-        cues = np.tile(self.source_cells, (count, 1))
+        cues = np.tile(start, (count, 1))
         cues[np.arange(count)[:, None], chosen] *= -1
         return cues
 
@@ -156,7 +165,8 @@ class Morph(SetProblem[SetOptions]):
         low, high = 0, int((self.source_cells != self.target_cells).sum())
         while high - low > 1:
             clicks = (low + high) // 2
-            endings = self.bench.endings(self.setup, self._attempts(clicks, 0, ATTEMPTS))
+            cues = self._attempts(self.source_cells, clicks, 0, ATTEMPTS)
+            endings = self.bench.endings(self.setup, cues)
             enough = (endings == self.target_cells).all(axis=1).mean() >= 0.5
             low, high = (low, clicks) if enough else (clicks, high)
         return high
@@ -167,6 +177,8 @@ class Morph(SetProblem[SetOptions]):
     def check(self, answer: Answer) -> Right:
         timeline = self.replay(answer)
         changed = timeline.cue != self.source_cells
+        if (~changed & (self.start != self.source_cells)).any():
+            raise InputError("Keep the cells that were changed already. Press “Reset the lab”.")
         clicks = int(changed.sum())
         if (timeline.run.state != self.target_cells).any():
             if (changed & (self.source_cells == self.target_cells)).any():

@@ -1,6 +1,9 @@
 """Tasks that are answered by measuring many trials. Only the student's own measurements count."""
 
-from typing import Annotated, ClassVar
+from functools import partial
+from itertools import product
+from math import isclose
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -17,6 +20,7 @@ from hopfield_lab.webapp.worksheet.kinds.base import (
     Words,
     unsolvable,
 )
+from hopfield_lab.webapp.worksheet.numbers import read_number
 
 TRIALS = 200
 REFERENCE_TRIALS = 1000
@@ -25,7 +29,7 @@ REFERENCE_TRIALS = 1000
 class Measuring(SetProblem[SetSettings]):
     """A measurement is named "SERIES PERCENT", where the series is the cells that get noise."""
 
-    series: ClassVar[tuple[str, ...]]
+    series: tuple[str, ...]
 
     def offer(self, name: str, noise: int) -> None:
         self.setup = noisy(self.setup.changed(start=name), self.series[0], noise)
@@ -56,33 +60,43 @@ class HalfOptions(SetOptions, frozen=True, kw_only=True):
 
 
 WIDEST_BRACKET = 10
+MOST_NOISE = {"both": 64, "ink": 90, "background": 90}
+"""Where the search for the crossing ends."""
+WHERE = {
+    "both": N_("Measure how often “{name}” is recalled at several noises."),
+    "ink": N_("Measure how often “{name}” is recalled with noise on its ink only."),
+    "background": N_("Measure how often “{name}” is recalled with noise on its background only."),
+}
 
 
 class HalfNoise(Measuring[HalfOptions]):
+    """Noise on all cells harms every character alike, so most students get it on only some."""
+
     options_type = HalfOptions
     tries = 3
-    series = ("both",)
 
     def pose(self) -> None:
-        self.name = self.dice.pick(self.characters())
-        self.offer(self.name, 20)
+        for name, cells in self.dice.shuffled(list(product(self.characters(), WHERE))):
+            if self.true_rate(name, cells, MOST_NOISE[cells]) < 0.5:
+                break
+        else:
+            raise unsolvable()
+        self.name, self.cells, self.series = name, cells, (cells,)
+        self.offer(name, 20)
         self.steps = [
-            Words(N_("Measure how often “{name}” is recalled at several noises."), name=self.name),
+            Words(WHERE[cells], name=name),
             Words(N_("Close in on the noise at which it is recalled half the time.")),
         ]
         self.fields = (Field("noise", Words(N_("Noise for 50% recall")), "share"),)
 
     def _crossing(self) -> float:
         """The percentage of noise at which the true rate passes one half, by bisection."""
-        low, high = 0, 64
+        rate = partial(self.true_rate, self.name, self.cells)
+        low, high = 0, MOST_NOISE[self.cells]
         while high - low > 1:
             middle = (low + high) // 2
-            above = self.true_rate(self.name, "both", middle) >= 0.5
-            low, high = (middle, high) if above else (low, middle)
-        upper, lower = (self.true_rate(self.name, "both", each) for each in (low, high))
-        if lower >= 0.5:
-            raise unsolvable()
-        return low + (upper - 0.5) / (upper - lower)
+            low, high = (middle, high) if rate(middle) >= 0.5 else (low, middle)
+        return low + (rate(low) - 0.5) / (rate(low) - rate(high))
 
     def check(self, answer: Answer) -> Right:
         rates = {int(name.split()[1]): rate for name, rate in answer.measured.items()}
@@ -96,7 +110,9 @@ class HalfNoise(Measuring[HalfOptions]):
             )
         typed, crossing = 100 * answer.number("noise", is_share=True), self._crossing()
         if abs(typed - crossing) <= self.options.tolerance:
-            return Right(Words(N_("Right. At 50% noise nothing of the character would be left.")))
+            return Right(
+                Words(N_("Right. Beyond this noise, other valleys win more often than not."))
+            )
         if abs(100 - typed - crossing) <= self.options.tolerance:
             raise Mistake(N_("That is pmax. The noise is 1 − pmax."))
         if typed < crossing:
@@ -107,7 +123,7 @@ class HalfNoise(Measuring[HalfOptions]):
         crossing = round(self._crossing())
         measured: dict[str, float] = {}
         for noise in (max(crossing - 5, 0), crossing + 5):
-            measured |= self.measure("both", noise)
+            measured |= self.measure(self.cells, noise)
         return [Answer({"noise": f"{crossing}%"}, measured=measured)]
 
 
@@ -151,10 +167,15 @@ class WhichNoise(Measuring[SetOptions]):
         if not all(name in answer.measured for name in names):
             raise InputError("Measure both kinds of noise at {noise}% first.", noise=self.noise)
         rates = [answer.measured[name] for name in names]
-        typed = [answer.number(series, is_share=True) for series in self.series]
+        typed = [answer.values[series] for series in self.series]
 
-        def fits(values: list[float]) -> bool:
-            return all(abs(a - b) <= 0.011 for a, b in zip(values, rates, strict=True))
+        def fits(texts: list[str]) -> bool:
+            # A bare 1 or 0.5 may be a share or a percentage.
+            return all(
+                abs(read_number(text, is_share=True) - rate) <= 0.011
+                or (text.strip()[-1] != "%" and isclose(read_number(text) / 100, rate))
+                for text, rate in zip(texts, rates, strict=True)
+            )
 
         if not fits(typed):
             if fits(typed[::-1]):
