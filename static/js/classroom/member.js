@@ -104,7 +104,11 @@ export class Member extends Attendance {
     const { lab, state } = this;
     const presenter = state?.presenter;
     const following = lab.store === this.stage;
-    if (presenter && presenter === this.#inStepWith && !following) lab.follow(this.stage);
+    if (presenter && presenter === this.#inStepWith && !following) {
+      lab.follow(this.stage);
+      // On a phone the grid may be out of sight.
+      scrollTo(0, 0);
+    }
     if (!presenter && following) {
       lab.follow(null);
       this.canCarryOn = this.steered;

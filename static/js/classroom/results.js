@@ -58,12 +58,18 @@ export function mountResults({ code }) {
     }));
     const most = points.some(({ x }) => x > 0.5) ? 1 : 0.5;
     const wide = innerWidth >= 960;
+    const curve = curveFor(network, most);
     return chart({
       title: _("The class’s recall against noise"),
       x: { label: _("Noise"), min: 0, max: most, format: percent },
       y: { label: _("Runs that recalled the original"), min: 0, max: 1, format: percent },
       series: [
-        { name: _("Computed"), look: "line", colour: "ink", points: curveFor(network, most) },
+        {
+          name: curve.length ? _("Computed") : _("Computing…"),
+          look: "line",
+          colour: "ink",
+          points: curve,
+        },
         { name: _("This class"), look: "dots", colour: 0, points },
       ],
       // On a projector a small drawing is scaled up, so that its words are large.

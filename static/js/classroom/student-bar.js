@@ -23,7 +23,7 @@ export function studentBar(member) {
       <strong>${state?.name}</strong><span id="seat-name">${seat?.name ?? _("Connecting…")}</span>
     </p>
     <p class="news" role="status">${news(member)}</p>
-    <div class="row" ?hidden=${watching || !seat}>
+    <div class="row offers" ?hidden=${watching || !seat}>
       ${member.steered ? labActions(member) : nothing}
       ${!member.steered && member.hasNewExercise ? html`<a class="button primary" href=${home}>${_("Open the teacher’s exercise")}</a>` : nothing}
       <button @click=${openRuns}>${_("My runs")}</button>
@@ -42,14 +42,23 @@ function news({ state }) {
 /** @param {Member} member */
 function labActions(member) {
   const offersExercise = member.state?.exercise && !member.hasOwnWork;
-  return html`
-    <button class="primary" ?hidden=${!member.canCarryOn} @click=${() => member.carryOn()}>
-      ${_("Carry on from the teacher’s state")}
-    </button>
-    <button ?hidden=${!member.hasOwnWork} @click=${() => member.openOwnWork()}>
-      ${_("Back to my own work")}
-    </button>
-    <button ?hidden=${!offersExercise} @click=${() => member.openExercise()}>
-      ${_("Open the teacher’s exercise")}
-    </button>`;
+  /** @param {string} label @param {unknown} offered @param {() => Promise<void>} action */
+  const offer = (label, offered, action, look = "") => {
+    // Each of these goes once it is pressed, and would take the keyboard's place with it.
+    const press = async () => {
+      await action();
+      document.getElementById("run")?.focus({ preventScroll: true });
+    };
+    return html`<button class=${look} ?hidden=${!offered} @click=${press}>${label}</button>`;
+  };
+  return [
+    offer(
+      _("Carry on from the teacher’s state"),
+      member.canCarryOn,
+      () => member.carryOn(),
+      "primary",
+    ),
+    offer(_("Back to my own work"), member.hasOwnWork, () => member.openOwnWork()),
+    offer(_("Open the teacher’s exercise"), offersExercise, () => member.openExercise()),
+  ];
 }

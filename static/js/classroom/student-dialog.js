@@ -69,8 +69,9 @@ export function openStudent(teaching, student) {
     </details>`;
     dialog.show(html`<div class="student-view">
       <div class="stack">
+        <h3>${_("On their screen")}</h3>
         ${grid.element}
-        <p class="muted small">${about.filter(Boolean).join(" · ")}</p>
+        <p class="muted small" ?hidden=${!about.some(Boolean)}>${about.filter(Boolean).join(" · ")}</p>
         <div class="row" id="live-actions">${student.tile ? actions(null) : nothing}</div>
         ${renaming}
         <button class="link" @click=${giveLink}>${_("A link back to their work")}</button>

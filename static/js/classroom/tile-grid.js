@@ -2,15 +2,13 @@
 
 import { render } from "lit-html";
 import { picture } from "../picture.js";
+import { unpack } from "../run/patterns.js";
 
 /** @typedef {{rows: number, cols: number, cells: string}} Packed eight cells a byte, in base 64 */
 
 /** @param {Packed} tile */
 export function tilePicture(tile) {
-  const bytes = [...atob(tile.cells)].map((byte) =>
-    byte.charCodeAt(0).toString(2).padStart(8, "0"),
-  );
-  return picture(bytes.join(""), tile);
+  return picture(unpack(tile.cells), tile);
 }
 
 /** A live one, which is drawn again only when its cells have changed. */

@@ -44,7 +44,9 @@ const shortPercent = (share) => `${number(Math.round(share * 1000) / 10)}%`;
 
 /** @param {string} title @param {string} notice @param {Axis} x @param {Axis} y @param {Series[]} series @returns {Figure} */
 function lineFigure(title, notice, x, y, series) {
-  const height = (/** @type {number} */ width) => Math.max(270, Math.round(width * 0.46));
+  // The axis and its legend must show without scrolling, even in a short window.
+  const height = (/** @type {number} */ width) =>
+    Math.max(270, Math.round(Math.min(width * 0.46, innerHeight - 340)));
   return {
     title,
     notice,

@@ -55,9 +55,10 @@ export function heatMap({
   const longest = (/** @type {Side} */ { names }) =>
     LETTER * Math.min(14, Math.max(1, ...names.map((name) => name.length)));
   const [left, top] = [30 + longest(y), 8];
+  const tallest = Math.max(280, Math.min(400, innerHeight - 360));
   const side = Math.max(
     smallest,
-    Math.floor(Math.min((width - left - 8) / cols, Math.max(400 / rows, 18), 52)),
+    Math.floor(Math.min((width - left - 8) / cols, Math.max(tallest / rows, 18), 52)),
   );
   // Names are thinned out evenly, so that both ends keep theirs.
   let every = numeric ? Math.min(Math.ceil((longest(x) + 6) / side), cols - 1) : 1;
@@ -80,13 +81,12 @@ export function heatMap({
   });
   const xNames = x.names.map((name, col) => {
     const middle = left + (col + 0.5) * side;
-    const turned = upright && LETTER * name.length > side - 2;
-    const place = turned
+    const place = upright
       ? `translate(${middle + 4} ${bottom + 6}) rotate(-90)`
       : `translate(${middle} ${bottom + 16})`;
     return col % every
       ? nothing
-      : svg`<text transform=${place} text-anchor=${turned ? "end" : "middle"}>${shortened(name, 14)}</text>`;
+      : svg`<text transform=${place} text-anchor=${upright ? "end" : "middle"}>${shortened(name, 14)}</text>`;
   });
   const yNames = y.names.map((name, row) =>
     row % every

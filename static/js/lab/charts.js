@@ -33,12 +33,13 @@ export function chartsView(lab) {
 /** @param {Lab} lab */
 function formula({ setup }) {
   const threshold = setup.threshold ? " + Σ θ·y" : "";
-  if (labData.rules[setup.rule].has_weights) {
+  const rule = labData.rules[setup.rule];
+  if (rule.has_weights) {
     return html`E = −½ Σ w<sub>ij</sub> y<sub>i</sub> y<sub>j</sub>${threshold}`;
   }
-  return setup.rule === "dense"
+  return rule.takes_degree
     ? html`E ∝ −Σ max(x·y, 0)<sup>${setup.degree}</sup>${threshold}`
-    : `E = −log Σ exp(x·y)${threshold}`;
+    : rule.energy + threshold;
 }
 
 /** @param {Lab} lab */

@@ -8,10 +8,9 @@ import { latestOnly, toast } from "../ui.js";
 /** @import { PatternSet } from "../run/patterns.js" */
 /** @import { Place } from "../run/session.js" */
 /** @import { RunStore } from "../run/store.js" */
-/** @import { Recipe, Setup } from "../run/types.js" */
+/** @import { Recipe, Rule, Setup } from "../run/types.js" */
 
 /**
- * @typedef {{title: string, summary: string, has_weights: boolean, allows_self_connections: boolean}} Rule
  * @type {{defaults: Setup, presets: Record<string, string>, rules: Record<string, Rule>,
  *   hidden?: string[], link?: Recipe, link_error?: string}}
  */

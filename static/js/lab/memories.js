@@ -1,12 +1,13 @@
 /** The stored patterns, and whether each is a fixed point. */
 
 import { html, nothing, render } from "lit-html";
+import { choiceField } from "../fields.js";
 import { _, ngettext } from "../i18n.js";
+import { moveInToolbar } from "../keyboard.js";
 import { followSetup, ownSet, ownSets } from "../library/own-sets.js";
 import { memoryTools } from "../library/tools.js";
 import { byId } from "../page.js";
 import { countOnes, picture } from "../picture.js";
-import { choiceField } from "./fields.js";
 import { labData } from "./lab.js";
 
 /** @import { PatternSet } from "../run/patterns.js" */
@@ -15,6 +16,7 @@ import { labData } from "./lab.js";
 // Beyond this many, the rest are chosen by name: a thousand pictures would slow every click.
 const MOST_PICTURES = 64;
 const MOST_CELLS = 50_000;
+const FEW = 8;
 
 /** @type {WeakMap<PatternSet, unknown[]>} */
 const thumbnails = new WeakMap();
@@ -64,15 +66,16 @@ export function memoriesView(lab) {
  * @param {PatternSet} patterns @param {number} index
  * @param {boolean | undefined} stable undefined if the pattern is not stored
  * @param {boolean} pressed @param {() => unknown} action
+ * @param {boolean} [tabStop] false for those that are reached by arrow keys
  */
-export function memoryButton(patterns, index, stable, pressed, action) {
+export function memoryButton(patterns, index, stable, pressed, action, tabStop = true) {
   const pictures = thumbnails.get(patterns) ?? [];
   thumbnails.set(patterns, pictures);
   pictures[index] ??= picture(patterns.bits[index], patterns);
   const name = patterns.names[index];
   const stored = stable !== undefined;
   const status = stored ? (stable ? _("a fixed point") : _("not a fixed point")) : _("not stored");
-  return html`<button class="quiet ${stored ? "" : "off"}" aria-pressed=${pressed}
+  return html`<button class="quiet ${stored ? "" : "off"}" aria-pressed=${pressed} tabindex=${tabStop ? 0 : -1}
     aria-label="${name}, ${status}" title="${name}: ${status}" @click=${action}>
     ${pictures[index]}
     <span class="name">
@@ -93,8 +96,13 @@ function gallery(lab, patterns) {
   const buttons = names
     .slice(first, first + page)
     .map((name, offset) =>
-      memoryButton(patterns, first + offset, stability.get(name), name === start, () =>
-        choose(name),
+      memoryButton(
+        patterns,
+        first + offset,
+        stability.get(name),
+        name === start,
+        () => choose(name),
+        first + offset === place,
       ),
     );
   const byName = () =>
@@ -106,7 +114,8 @@ function gallery(lab, patterns) {
     );
   if (start !== revealed) queueMicrotask(() => revealPressed(byId("memories")));
   revealed = start;
-  return html`<div class="memories">${buttons}</div>
+  return html`<div class="memories ${names.length > FEW ? "many" : ""}" role="toolbar" aria-label=${_("Start from")}
+      tabindex=${lab.readOnly ? 0 : nothing} @keydown=${moveInToolbar}>${buttons}</div>
     ${names.length > page ? byName() : nothing} ${summary(lab, stability, start)}`;
 }
 

@@ -1,9 +1,9 @@
 /** The ways of damaging a pattern other than by hand. */
 
 import { html } from "lit-html";
+import { sliderField } from "../fields.js";
 import { _, number, percent } from "../i18n.js";
 import { latestOnly } from "../ui.js";
-import { sliderField } from "./fields.js";
 
 /** @import { Lab } from "./lab.js" */
 

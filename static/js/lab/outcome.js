@@ -35,7 +35,7 @@ export function outcomeView(lab) {
 }
 
 /** @param {Lab} lab @param {Snapshot} snapshot */
-function progress({ store, setup }, { original, cue }) {
+function progress({ store, setup, readOnly }, { original, cue }) {
   if (store.playing) {
     const how =
       setup.order === "synchronous"
@@ -43,16 +43,17 @@ function progress({ store, setup }, { original, cue }) {
         : _("One neuron at a time weighs all the others, and sides with them.");
     return [_("Running…"), how];
   }
+  const advice = (/** @type {string} */ words) => (readOnly ? "" : words);
   if (store.time > setup.since)
-    return [_("Paused"), _("Step, scrub, change some cells, or run on.")];
-  const invitation = _("Press Run, and the network will try to repair it from memory.");
+    return [_("Paused"), advice(_("Step, scrub, change some cells, or run on."))];
+  const invitation = advice(_("Press Run, and the network will try to repair it from memory."));
   if (!original) return [_("Ready"), invitation];
   const name = setup.start ?? "";
   const wrong = countOnes(differences(original, cue));
   if (!wrong)
     return [
       _("“{name}”, undamaged", { name }),
-      _("Click some cells or add noise, then press Run."),
+      advice(_("Click some cells or add noise, then press Run.")),
     ];
   return [
     ngettext("“{name}” with {n} wrong cell", "“{name}” with {n} wrong cells", wrong, { name }),
@@ -75,9 +76,10 @@ function pictures({ store }, snapshot) {
       </figcaption>
     </figure>`;
   };
+  const failed = verdict && verdict.kind !== "recalled";
   const results = verdict?.other_state
     ? [figure(_("State A"), store.state), figure(_("State B"), verdict.other_state)]
-    : figure(_("Recognised"), verdict ? store.state : "");
+    : figure(failed ? _("Result") : _("Recognised"), verdict ? store.state : "");
   return html`<div class="triptych">
     ${original ? figure(_("Original"), original) : nothing} ${figure(_("Perturbed"), cue)} ${results}
   </div>`;

@@ -2,6 +2,7 @@
 
 import { html, nothing, render } from "lit-html";
 import { _ } from "../i18n.js";
+import { keepFocus } from "../keyboard.js";
 import { byId } from "../page.js";
 import { Grid } from "../run/grid.js";
 import { chartsView } from "./charts.js";
@@ -54,6 +55,8 @@ export function mountPanels(lab) {
     ),
   ];
 
+  const restoreFocus = keepFocus(byId("lab"), () => document.getElementById("run"));
+  let wasLocked = false;
   let theme = 0;
   let requested = false;
   function requestFrame() {
@@ -77,6 +80,9 @@ export function mountPanels(lab) {
     });
     for (const draw of panels) draw(lab);
     byId("lab").classList.toggle("locked", lab.readOnly);
+    byId("lab").classList.toggle("following", store !== lab.own);
+    if (wasLocked && !lab.readOnly) restoreFocus();
+    wasLocked = lab.readOnly;
     byId("lab").setAttribute("aria-busy", String(!lab.patterns));
     shareButton?.toggleAttribute("disabled", !store.snapshot);
     if (flipsWaiting || fading) requestFrame();

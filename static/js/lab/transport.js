@@ -1,9 +1,9 @@
 /** Run, pause, step and scrub. */
 
 import { html, nothing } from "lit-html";
+import { sliderField } from "../fields.js";
 import { _, ngettext } from "../i18n.js";
 import { icon, iconButton } from "../ui.js";
-import { sliderField } from "./fields.js";
 
 /** @import { Lab } from "./lab.js" */
 
@@ -68,7 +68,7 @@ function scrubber(lab) {
 /** @param {Lab} lab */
 function speedSlider(lab) {
   const { session, store } = lab;
-  const speed = store === lab.own ? session.speed : (store.snapshot?.speed ?? session.speed);
+  const { speed } = session;
   return sliderField({
     label: _("Speed"),
     reading: speed >= INSTANT ? _("instant") : ngettext("{n} flip/s", "{n} flips/s", speed),

@@ -1,8 +1,8 @@
 /** The same cue, and the same order of updates, under every rule. */
 
 import { html, nothing } from "lit-html";
+import { sliderField } from "../fields.js";
 import { _, ngettext, number } from "../i18n.js";
-import { sliderField } from "../lab/fields.js";
 import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
 import { shortVerdict } from "../run/verdict.js";

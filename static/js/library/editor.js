@@ -1,8 +1,8 @@
 /** The memory editor. Each change retrains the network, so its effect on stability shows at once. */
 
 import { html, nothing } from "lit-html";
+import { checkField } from "../fields.js";
 import { _, ngettext } from "../i18n.js";
-import { checkField } from "../lab/fields.js";
 import {
   memoryButton,
   openDiagnosis,

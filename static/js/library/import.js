@@ -1,9 +1,9 @@
 /** Importing patterns: the possible readings are shown as pictures, and the user picks one. */
 
 import { html, nothing } from "lit-html";
+import { sliderField } from "../fields.js";
 import { fetchJson } from "../http.js";
 import { _, ngettext, percent } from "../i18n.js";
-import { sliderField } from "../lab/fields.js";
 import { picture } from "../picture.js";
 import { fieldOf } from "../ui.js";
 import { openLabDialog, submitted } from "./dialog.js";

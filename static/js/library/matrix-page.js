@@ -1,11 +1,11 @@
 /** The weight matrix, one neuron's row of it laid out on the grid, and Hebb's sum term by term. */
 
 import { html, nothing } from "lit-html";
+import { diagram } from "../diagram.js";
+import { sliderField } from "../fields.js";
 import { _, number, signed } from "../i18n.js";
-import { sliderField } from "../lab/fields.js";
 import { picture } from "../picture.js";
 import { iconButton } from "../ui.js";
-import { diagram } from "./diagram.js";
 import { downloadRow } from "./downloads.js";
 import { averagingNote, HeatMap, numberTable } from "./heat-map.js";
 
@@ -136,7 +136,8 @@ export function matrixPage({ lab, ask, redraw }) {
               (value) => number(value, size > 6 ? 2 : 3),
             )}`,
           html`<h3>${_("Neurons and connections")}</h3>
-            ${diagram(numbers, lab.own.cells, neuron, (picked) => set({ neuron: picked, other: picked === neuron ? other : neuron }))}`,
+            ${diagram(numbers, lab.own.cells, (picked) => set({ neuron: picked, other: picked === neuron ? other : neuron }), neuron)}
+            <p class="small muted">${_("A solid line pulls two neurons to agree, and a dashed one to differ. Click a neuron to read its weights.")}</p>`,
         ]
       : [matrixFigure(matrix), neuronFigure(patterns, row.neuron, row.weights)];
     return html`${isHebb ? buildUp(patterns) : nothing}

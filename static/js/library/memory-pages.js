@@ -1,8 +1,8 @@
 /** The pages of the look inside that are about memories rather than weights. */
 
 import { html, nothing } from "lit-html";
+import { sliderField } from "../fields.js";
 import { _, number, percent } from "../i18n.js";
-import { sliderField } from "../lab/fields.js";
 import { picture } from "../picture.js";
 import { averagingNote, HeatMap, numberTable } from "./heat-map.js";
 

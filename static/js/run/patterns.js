@@ -31,10 +31,15 @@ async function fetchSet(name) {
     fetched.delete(name);
     return null;
   }
-  const all = Array.from(atob(cells), (byte) => BYTES[byte.charCodeAt(0)]).join("");
+  const all = unpack(cells);
   const size = rows * cols;
   const bits = Array.from(names, (_, index) => all.slice(index * size, (index + 1) * size));
   return { rows, cols, names, bits };
+}
+
+/** Cells as the server sends them, eight a byte in base 64, to 0s and 1s. @param {string} cells */
+export function unpack(cells) {
+  return Array.from(atob(cells), (byte) => BYTES[byte.charCodeAt(0)]).join("");
 }
 
 /**

@@ -1,6 +1,16 @@
 /** The messages of docs/protocol.md, as types. */
 
 /**
+ * @typedef {object} Rule
+ * @property {string} title
+ * @property {string} summary
+ * @property {string} energy its formula, as plain text
+ * @property {boolean} has_weights
+ * @property {boolean} takes_degree
+ * @property {boolean} allows_self_connections
+ */
+
+/**
  * @typedef {object} Setup
  * @property {string} patterns
  * @property {number[]} off

@@ -1,6 +1,7 @@
 /** One live figure: a small network, its buttons, and what is happening in words. */
 
 import { html, nothing, render } from "lit-html";
+import { diagram } from "../diagram.js";
 import { _, number } from "../i18n.js";
 import { url } from "../page.js";
 import { differences, picture } from "../picture.js";
@@ -12,7 +13,6 @@ import { RunStore } from "../run/store.js";
 import { headline } from "../run/verdict.js";
 import { request } from "../socket.js";
 import { icon, iconButton, latestOnly } from "../ui.js";
-import { diagram } from "./diagram.js";
 
 /** @import { Stage } from "./stage.js" */
 /**
@@ -98,7 +98,7 @@ export class Figure {
         html`<button aria-pressed=${index === this.#choice} @click=${() => this.#choose(index)}>${label}</button>`,
     );
     const network = weights
-      ? diagram(store.cells, weights, (neuron) => this.#toggle(neuron))
+      ? diagram(weights, store.cells, (neuron) => this.#toggle(neuron))
       : this.#canvas();
     const toggle = () =>
       stage.use(this, (session) => (session.store.playing ? session.pause() : session.play()));
@@ -114,7 +114,7 @@ export class Figure {
         </button>
         ${shows.includes("equations") ? html`<button @click=${step}>${_("One neuron")}</button>` : nothing}
         ${iconButton("start", _("Back to the start"), () => this.#choose(this.#choice))}
-        <a href=${url(`/?${choices[this.#choice].query}`)}>${_("Open in the lab")}</a>
+        <a href="${url("/")}?${choices[this.#choice].query}">${_("Open in the lab")}</a>
       </div>`;
   }
 

@@ -1,9 +1,9 @@
 /** The teacher's controls: which tasks, how far they are open, until when, and from which sheet. */
 
 import { html, nothing } from "lit-html";
+import { choiceField } from "../fields.js";
 import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
-import { choiceField } from "../lab/fields.js";
 import { fieldOf, openDialog, toast } from "../ui.js";
 import { cost } from "./words.js";
 

@@ -1,8 +1,8 @@
 /** Measuring many trials at one noise, while the grid shows one of them. */
 
 import { html, nothing } from "lit-html";
+import { choiceField, sliderField } from "../fields.js";
 import { _, number, percent } from "../i18n.js";
-import { choiceField, sliderField } from "../lab/fields.js";
 import { latestOnly } from "../ui.js";
 import { measurements, recallPlot, seriesName } from "./plots.js";
 

@@ -2,9 +2,10 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
-import { choiceField } from "../lab/fields.js";
+import { moveInToolbar } from "../keyboard.js";
 import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
+import { setupFields } from "../setup-fields.js";
 import { givenTable, question } from "./question.js";
 import { cost, dateText, SIGNS, score, statusName, total, totalEarned } from "./words.js";
 
@@ -16,12 +17,14 @@ export function taskView(sheet) {
   const { state, task } = sheet;
   if (!state) return html`<p class="muted">${sheet.refusal || _("One moment…")}</p>`;
   const due = state.deadline && _("Hand in by {date}.", { date: dateText(state.deadline) });
-  return html`<div class="stack">
+  return html`<div class="stack tight">
     <div class="spread small">
       <strong class="figures" id="score">${score(totalEarned(state.tasks), total(state.tasks, "points"))}</strong>
       <a href="${location.pathname}/report">${_("Your report")}</a>
     </div>
-    <nav class="task-list" aria-label=${_("Tasks")}>${state.tasks.map((each) => step(sheet, each))}</nav>
+    <div class="task-list" role="toolbar" aria-label=${_("Tasks")} @keydown=${moveInToolbar}>
+      ${state.tasks.map((each) => step(sheet, each))}
+    </div>
     ${state.closed || due ? html`<p class="notice ${state.closed ? "problem" : ""}">${state.closed || due}</p>` : nothing}
     ${task ? asked(sheet, task) : html`<p class="notice">${_("No task is open yet. It will appear here when your teacher opens it.")}</p>`}
   </div>`;
@@ -30,8 +33,9 @@ export function taskView(sheet) {
 /** @param {Sheet} sheet @param {Overview["tasks"][number]} task */
 function step(sheet, { id, number, title, status, open }) {
   const label = `${number}. ${title}: ${open ? statusName(status) : _("not open yet")}`;
+  const current = id === sheet.task?.id;
   return html`<button class="status ${status}" aria-label=${label} title=${label} ?disabled=${!open}
-    aria-current=${id === sheet.task?.id ? "step" : nothing} @click=${() => sheet.open(id)}>
+    aria-current=${current ? "step" : nothing} tabindex=${current || !sheet.task ? 0 : -1} @click=${() => sheet.open(id)}>
     ${number}<small aria-hidden="true">${SIGNS[status]}</small>
   </button>`;
 }
@@ -39,7 +43,7 @@ function step(sheet, { id, number, title, status, open }) {
 /** @param {Sheet} sheet @param {Task} task */
 function asked(sheet, task) {
   const { choose, target, most = 0, store } = task.given;
-  return html`<div>
+  return html`<div class="task-heading">
       <h2 id="task-title" tabindex="-1">${task.number}. ${task.title}</h2>
       <p class="small muted">${cost([task])}</p>
     </div>
@@ -81,9 +85,8 @@ function clickCounter({ lab }, target, most) {
 /** @param {Sheet} sheet @param {string[]} required */
 function storeSwitches({ lab }, required) {
   const { off } = lab.setup;
-  const rules = Object.entries(labData.rules).map(([name, { title }]) => [name, title]);
-  const rule = choiceField(_("Learning rule"), lab.setup.rule, Object.fromEntries(rules), (name) =>
-    lab.change({ rule: name, cue: null }),
+  const { rule } = setupFields(lab.setup, labData.rules, (changes) =>
+    lab.change({ ...changes, cue: null }),
   );
   /** @param {string} name @param {number} index */
   const button = (name, index) => {
@@ -94,10 +97,14 @@ function storeSwitches({ lab }, required) {
         start: stored ? required[0] : name,
         cue: null,
       });
-    return html`<button aria-pressed=${stored} ?disabled=${stored && required.includes(name)} @click=${toggle}>${name}</button>`;
+    const fixed = stored && required.includes(name);
+    return html`<button aria-pressed=${stored} aria-disabled=${fixed} tabindex=${index ? -1 : 0}
+      @click=${() => fixed || toggle()}>${name}</button>`;
   };
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly} aria-labelledby="switches-help">
-    <div class="switches" id="switches">${lab.patterns?.names.slice(0, 64).map(button)}</div>
+    <div class="switches" id="switches" role="toolbar" aria-label=${_("Memories")} @keydown=${moveInToolbar}>
+      ${lab.patterns?.names.slice(0, 64).map(button)}
+    </div>
     <p class="small muted" id="switches-help">${_("Press one to store it. You can also draw or type your own, under Memories.")}</p>
     ${rule}
   </fieldset>`;

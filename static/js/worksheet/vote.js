@@ -34,10 +34,13 @@ export function mountVote(element, { role, code, lab, member }) {
   };
   /** @param {{poll?: Poll | null, own?: string | null} & Record<string, unknown>} news */
   const hear = (news) => {
-    if (news.poll?.id !== poll?.id) own = outcome = null;
+    const isNew = news.poll?.id !== poll?.id;
+    if (isNew) own = outcome = null;
     poll = news.poll ?? null;
     own = news.own ?? own;
     draw();
+    // A new question comes into sight, and one Tab reaches its first choice.
+    if (isNew) element.querySelector("section")?.focus();
   };
   /** @param {string} choice */
   const cast = async (choice) => {
@@ -51,9 +54,11 @@ export function mountVote(element, { role, code, lab, member }) {
     const { patterns } = lab;
     const bits = patterns?.bits[patterns.names.indexOf(choice.slice(MEMORY.length))];
     // The teacher's screen is on the projector, so it too keeps the split until the end.
-    const count = closed
-      ? html`<b class="figures">${choice === outcome ? "✓ " : ""}${tally?.[choice] ?? 0}</b>`
-      : nothing;
+    const votes = closed && tally?.[choice];
+    const count = [
+      choice === outcome ? html`<b>✓ </b>` : nothing,
+      votes ? html`<b class="figures">${ngettext("{n} vote", "{n} votes", votes)}</b>` : nothing,
+    ];
     const label = nameOf(choice);
     const isPictured = patterns && bits && choice.startsWith(MEMORY);
     const content = [isPictured ? picture(bits, patterns, { label }) : label, count];
@@ -81,7 +86,7 @@ export function mountVote(element, { role, code, lab, member }) {
       ? html`<button @click=${() => send("vote.clear")}>${_("Put the vote away")}</button>`
       : html`<button class="primary" @click=${closeAndRun}>${_("Close the vote and run")}</button>`;
     render(
-      html`<section class="vote" aria-label=${_("Where will this end?")}>
+      html`<section class="vote" tabindex="-1" aria-label=${_("Where will this end?")}>
         <div><strong>${_("Where will this end?")}</strong><p class="small muted" role="status">${status(shown)}</p></div>
         <div class="options">${shown.choices.map((choice) => choiceView(shown, choice))}</div>
         ${isTeacher ? action : nothing}

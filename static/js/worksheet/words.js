@@ -1,6 +1,6 @@
 /** Wording that the student's, the teacher's and the printed pages share. */
 
-import { _, language, number } from "../i18n.js";
+import { _, language, ngettext, number } from "../i18n.js";
 
 /** @import { Heading, Standing, Status } from "./types.js" */
 
@@ -43,8 +43,8 @@ export function score(earned, points) {
 
 /** @param {Heading[]} tasks */
 export function cost(tasks) {
-  const points = pointsText(total(tasks, "points"));
-  return _("Points: {points} · {minutes} min", { points, minutes: total(tasks, "minutes") });
+  const [points, minutes] = [total(tasks, "points"), total(tasks, "minutes")];
+  return ngettext("{n} point · {minutes} min", "{n} points · {minutes} min", points, { minutes });
 }
 
 /** @param {number} seconds since 1970 */

@@ -1,8 +1,8 @@
 /** Form fields that show the server's value, and return to it if a change is refused. */
 
 import { html } from "lit-html";
-import { _, editable, parseNumber } from "../i18n.js";
-import { fieldOf, toast } from "../ui.js";
+import { _, editable, parseNumber } from "./i18n.js";
+import { fieldOf, toast } from "./ui.js";
 
 /** @typedef {Promise<{ok: boolean}>} Outcome */
 
