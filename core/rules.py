@@ -141,6 +141,12 @@ class Rule:
     learn: Callable[[Training], Network]
     has_weights: bool = True
     allows_self_connections: bool = False
+    takes_degree: bool = False
+    energy: str = "E = −½ Σ w·y·y"
+    most_load: float = 0.3
+    """Roughly the P/N past which runs wander. Experiments estimate their time from it."""
+    is_remedy: bool = True
+    """Whether to try it, while the student waits, on a pattern that is not a fixed point."""
 
 
 RULES = {
@@ -149,6 +155,8 @@ RULES = {
         N_("Neurons that agree in a pattern are tied together. Alike patterns interfere."),
         hebb,
         allows_self_connections=True,
+        most_load=0.12,
+        is_remedy=False,
     ),
     "storkey": Rule(
         N_("Storkey"),
@@ -165,20 +173,34 @@ RULES = {
         N_("Perceptron"),
         N_("Corrects the weights again and again, until every cell of every pattern holds."),
         perceptron,
+        is_remedy=False,
     ),
     "dense": Rule(
         N_("Dense"),
         N_("No weights: each memory pulls with a power of its overlap, so the nearest wins."),
         lambda training: DenseNetwork(training.patterns, training.degree),
         has_weights=False,
+        takes_degree=True,
+        energy="E ∝ −Σ max(x·y, 0)ⁿ",
+        most_load=10,
     ),
     "exponential": Rule(
         N_("Exponential"),
         N_("No weights: each memory pulls with the exponential of its overlap, like attention."),
         lambda training: ExponentialNetwork(training.patterns),
         has_weights=False,
+        energy="E = −log Σ exp(x·y)",
+        most_load=1000,
     ),
 }
+
+
+def check_rule(name: str, self_connections: bool, degree: int) -> Rule:
+    rule = RULES[check_choice("rule", name, RULES)]
+    if self_connections and not rule.allows_self_connections:
+        raise InputError("self_connections cannot be used with the {rule} rule.", rule=name)
+    check_whole("degree", degree, 2, MAX_DEGREE)
+    return rule
 
 
 def train(
@@ -202,10 +224,7 @@ def train(
             patterns=MAX_PATTERNS,
             neurons=MAX_NEURONS,
         )
-    chosen = RULES[check_choice("rule", rule, RULES)]
-    if self_connections and not chosen.allows_self_connections:
-        raise InputError("self_connections cannot be used with the {rule} rule.", rule=rule)
-    degree = check_whole("degree", degree, 2, MAX_DEGREE)
-    network = chosen.learn(Training(cells, self_connections, degree, progress))
+    chosen = check_rule(rule, self_connections, degree)
+    network = chosen.learn(Training(cells, self_connections, int(degree), progress))
     network.rule = rule
     return network.with_threshold(threshold)

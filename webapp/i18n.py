@@ -49,7 +49,9 @@ def translate_plural(one: str, many: str, n: int, language: str, /, **values: ob
         return _fill(one if n == 1 else many, language, {"n": n, **values})
     rule = Locale.parse(language).plural_form
     categories = [each for each in PLURAL_ORDER if each in rule.tags or each == "other"]
-    return _fill(forms[categories.index(rule(n))], language, {"n": n, **values})
+    # A .po file may have fewer forms than CLDR, which gives French one for millions.
+    form = forms[min(categories.index(rule(n)), len(forms) - 1)]
+    return _fill(form, language, {"n": n, **values})
 
 
 def _fill(text: str, language: str, values: dict[str, object]) -> str:

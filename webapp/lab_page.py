@@ -24,6 +24,8 @@ def lab_data() -> Payload:
                 "summary": gettext(rule.summary),
                 "has_weights": rule.has_weights,
                 "allows_self_connections": rule.allows_self_connections,
+                "takes_degree": rule.takes_degree,
+                "energy": rule.energy,
             }
             for name, rule in RULES.items()
         },

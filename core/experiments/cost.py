@@ -1,4 +1,7 @@
-"""Rough seconds of one core, fitted to benchmarks/batch.py. They set budgets and chunk sizes."""
+"""Rough seconds of one core, fitted to benchmarks/batch.py. They set budgets and chunk sizes.
+
+A rule that is not named here is costed by whether it has weights.
+"""
 
 from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.rules import PERCEPTRON_BUDGET, PERCEPTRON_EPOCHS, RULES
@@ -10,7 +13,7 @@ VERDICT = 3e-4
 
 def is_overloaded(subject: Subject) -> bool:
     count, size = subject.dimensions
-    return count > size * {"hebb": 0.12, "dense": 10, "exponential": 1000}.get(subject.rule, 0.3)
+    return count > size * RULES[subject.rule].most_load
 
 
 def sweeps(subject: Subject) -> float:

@@ -8,12 +8,12 @@ from typing import Any
 
 from hopfield_lab.core.activation import Dynamics
 from hopfield_lab.core.batch import Recalls, recall_many
-from hopfield_lab.core.errors import InputError, check_choice, check_number, check_whole
+from hopfield_lab.core.errors import InputError, check_number, check_whole
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, Numbers, PatternSet
 from hopfield_lab.core.presets import RANDOM_SET, preset
 from hopfield_lab.core.randomness import MAX_SEED
-from hopfield_lab.core.rules import MAX_DEGREE, RULES, train
+from hopfield_lab.core.rules import RULES, check_rule, train
 
 MOST_SWEEPS = 1000
 KEPT_BYTES = 300_000_000
@@ -41,12 +41,7 @@ class Subject:
     given: PatternSet | None = None
 
     def check(self) -> None:
-        rule = RULES[check_choice("rule", self.rule, RULES)]
-        if self.self_connections and not rule.allows_self_connections:
-            raise InputError(
-                "self_connections cannot be used with the {rule} rule.", rule=self.rule
-            )
-        check_whole("degree", self.degree, 2, MAX_DEGREE)
+        check_rule(self.rule, self.self_connections, self.degree)
         check_number("threshold", self.threshold, -1000, 1000)
         check_whole("max_sweeps", self.max_sweeps, 1, MOST_SWEEPS)
         check_whole("seed", self.seed, 0, MAX_SEED)

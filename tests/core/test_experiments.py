@@ -11,7 +11,7 @@ from hopfield_lab.core.experiments.outcomes import Attractors
 from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import from_bits, to_bits
 
-SMALL = {
+SMALL = {name: {"trials": 9} for name in EXPERIMENTS} | {
     "noise": {"trials": 9, "steps": 4, "compare": "dense"},
     "thresholds": {"trials": 9, "steps": 4},
     "confusion": {"trials": 30},

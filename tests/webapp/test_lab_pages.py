@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopfield_lab.webapp import addresses
+from hopfield_lab.webapp import addresses, i18n
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.runs.links import from_query, to_query
@@ -94,3 +94,9 @@ def test_the_language_is_remembered(app):
     assert 'lang="ro"' in browser.get("/", headers={"Accept-Language": "ro-RO,en"}).text[:60]
     browser.get("/?lang=ro")
     assert "Această pagină nu există" in browser.get("/nowhere").text
+
+
+def test_a_language_may_have_fewer_plural_forms_than_cldr(monkeypatch):
+    monkeypatch.setattr(i18n, "catalogue", lambda _: {"{n} cell": ["{n} case", "{n} cases"]})
+    said = [i18n.translate_plural("{n} cell", "{n} cells", n, "fr") for n in (0, 1, 5, 10**6)]
+    assert said == ["0 case", "1 case", "5 cases", "1000000 cases"]

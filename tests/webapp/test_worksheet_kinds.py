@@ -13,11 +13,13 @@ from hopfield_lab.webapp.runs.setup import Edit, Recipe
 from hopfield_lab.webapp.worksheet.kinds import KINDS
 from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, run_answer
 from hopfield_lab.webapp.worksheet.numbers import read_number
-from hopfield_lab.webapp.worksheet.reading import built_in
+from hopfield_lab.webapp.worksheet.reading import built_in, read_sheet
 from hopfield_lab.webapp.worksheet.sheet import problem_for
 
 MODELS = Models()
-TASKS = {task.kind: task for task in built_in().tasks}
+EVERY_KIND = "title = 'All'\n" + "".join(f"[[task]]\nkind = '{k}'\ntitle = 'A'\n" for k in KINDS)
+# A kind that the built-in sheet does not use is tested with its default fields.
+TASKS = {task.kind: task for task in read_sheet(EVERY_KIND, str, "en").tasks + built_in().tasks}
 SEEDS = 60
 RUN_KINDS = [kind for kind, definition in KINDS.items() if definition.takes_run]
 
@@ -39,7 +41,10 @@ def retyped(problem, **values):
 
 def test_the_built_in_sheet_fills_two_hours_in_both_languages():
     tasks = built_in().tasks
-    assert [task.kind for task in tasks] == list(KINDS)
+    assert " ".join(task.kind for task in tasks) == (
+        "weight net_input recover energy half_noise which_noise "
+        "inverse spurious morph overload cycle writing"
+    )
     assert sum(task.points for task in tasks) == 100
     assert 110 <= sum(task.minutes for task in tasks) <= 120
     assert all(set(text) == {"en", "ro"} for t in tasks for text in (t.title, t.text, t.guide))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.rules import RULES
 from hopfield_lab.core.stability import look_alikes, wanting_to_flip
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.models import Model
@@ -11,8 +12,10 @@ from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.turns import in_turn
 
-# Tried in this order: those that keep a weight matrix come first.
-REMEDIES = ("projection", "storkey", "dense", "exponential")
+# Projection comes first: it keeps a weight matrix, and holds nearly any set.
+REMEDIES = sorted(
+    (name for name, rule in RULES.items() if rule.is_remedy), key=lambda name: name != "projection"
+)
 
 
 def diagnose(timeline: Timeline, name: str, model_for: Callable[[Setup], Model]) -> Payload:

@@ -172,7 +172,8 @@ def _task(number: int, table: Table, sets: dict[str, str], seen: Counter[str]) -
 
 def _options(kind: str, table: Table, sets: dict[str, str]) -> Table:
     # People write `noise = 25` for [25], and `characters = [1, 2]` for ["1", "2"].
-    for key in table.keys() & {"noise", "characters"}:
+    defaults = msgspec.structs.fields(KINDS[kind].options_type)
+    for key in table.keys() & {each.name for each in defaults if isinstance(each.default, tuple)}:
         items = table[key] if isinstance(table[key], list) else [table[key]]
         table[key] = [str(each) if type(each) is int else each for each in items]
     options: Table = msgspec.to_builtins(parse(table, KINDS[kind].options_type, from_text=True))
