@@ -60,7 +60,7 @@ class Clock:
             self.delay += (ended - began - self.delay) * min((ended - before) / AVERAGE_OVER, 1)
             self.worst_delay = max(self.worst_delay, ended - began)
             wait = self._queue[0][0] - time.monotonic() if self._queue else 1
-            self._alarm.wait(max(wait, 0.001))
+            self._alarm.wait(max(wait, TURN_SECONDS))
             server.sleep()
 
     def _schedule(self, task: Task, due: float) -> None:

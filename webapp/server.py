@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import io
 import logging
 import signal
 import socket
@@ -89,12 +90,29 @@ class Alarm:
 
 
 class _FairSocket(greenio.GreenSocket):  # type: ignore[misc]
-    """eventlet reads a WebSocket a few bytes a call, and never gives way while there is more."""
-
-    _unread = b""
+    _unread = _unsent = b""
     _reads = 0
+    _sending = False
+
+    def send_now(self, data: bytes) -> bool | None:
+        """Never waits. None if nothing was sent; False if the rest goes with the next `sendall`."""
+        if self._sending or self._unsent:
+            return None
+        try:
+            self._unsent = data[self.fd.send(data) :]
+        except OSError:
+            return None
+        return not self._unsent
+
+    def sendall(self, data: bytes) -> None:
+        data, self._unsent, self._sending = self._unsent + data, b"", True
+        try:
+            super().sendall(data)
+        finally:
+            self._sending = False
 
     def recv(self, size: int) -> bytes:
+        """eventlet reads a few bytes a call, and would never give way while there are more."""
         self._reads += 1
         if self._unread and self._reads % READS_A_TURN == 0:
             sleep(FLOOD_PAUSE)
@@ -105,6 +123,14 @@ class _FairSocket(greenio.GreenSocket):  # type: ignore[misc]
                 sleep(FLOOD_PAUSE)
         data, self._unread = self._unread[:size], self._unread[size:]
         return data
+
+
+def websocket_of(environ: WSGIEnvironment) -> _FairSocket | None:
+    """The socket under a request, if that request opened a WebSocket."""
+    if environ.get("HTTP_UPGRADE", "").lower() != "websocket":
+        return None
+    found: _FairSocket = environ["eventlet.input"].get_socket()
+    return found
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -154,6 +180,8 @@ def serve(listener: socket.socket, app: WSGIApplication) -> None:
     def in_turn(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         # Compressing WebSockets would cost 105 kB for each, and our messages are tiny.
         environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+        # eventlet reports here, with the client's address, that a closed WebSocket is closed.
+        environ["wsgi.errors"] = io.StringIO()
         sleep()  # a client that always has another request ready would never give way
         return app(environ, respond)
 

@@ -2,9 +2,11 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import engineio.packet
 import engineio.payload
 import socketio
 from flask import Flask
@@ -83,7 +85,31 @@ def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
     # After a bad poll the library would wait for the client to read its farewell, maybe for ever.
     engine = sockets.server.eio
     engine.disconnect = lambda transport_id: hang_up(engine.sockets[transport_id])
+    engine.send_packet = partial(_send, sockets.server, engine.send_packet)
     return sockets
+
+
+def _send(sockets: Any, enqueue: Callable[[str, Any], None], transport_id: str, sent: Any) -> None:
+    """Write straight to a WebSocket that is idle. Waking its writer would double the cost."""
+    transport = sockets.eio.sockets.get(transport_id)
+    if transport and transport.upgraded and transport.queue.getting() and transport.queue.empty():
+        link = server.websocket_of(sockets.environ.get(transport_id, {}))
+        whole = link.send_now(_text_frame(sent.encode().encode())) if link else None
+        if whole:
+            return
+        if whole is False:
+            sent = engineio.packet.Packet(engineio.packet.NOOP)  # has the writer send the rest
+    enqueue(transport_id, sent)
+
+
+def _text_frame(text: bytes) -> bytes:
+    """RFC 6455, section 5.2."""
+    size = len(text)
+    if size < 126:
+        return bytes((0x81, size)) + text
+    if size < 2**16:
+        return bytes((0x81, 126)) + size.to_bytes(2) + text
+    return bytes((0x81, 127)) + size.to_bytes(8) + text
 
 
 def hang_up(transport: Any) -> None:

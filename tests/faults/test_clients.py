@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 import websocket
@@ -90,7 +90,8 @@ def flooding(send):
         for count in range(500_000):
             if over.is_set():
                 return
-            send()
+            with suppress(OSError, websocket.WebSocketException):  # dropped in mid-send
+                send()
             if count == 200:
                 begun.set()
 
@@ -113,7 +114,6 @@ FLOODS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 @pytest.mark.parametrize("kind", FLOODS)
 def test_a_flood_holds_up_only_its_sender(server, bystander, kind):
     flooder = Wire(server.url)

@@ -5,9 +5,10 @@ import queue
 from unittest.mock import Mock
 
 import pytest
+import websocket
 from flask import request
 
-from hopfield_lab.webapp import caretaker, connection, logs, server
+from hopfield_lab.webapp import caretaker, connection, logs, server, transport
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from tests.webapp.tab import Tab
@@ -43,12 +44,18 @@ def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips)
     assert [len(message["neurons"]) for _, message in tab.heard()] == [flips]
 
 
+@pytest.mark.parametrize("size", [1, 125, 126, 65_535, 65_536])
+def test_frames_are_those_of_a_websocket_library(size):
+    theirs = websocket.ABNF(fin=1, opcode=1, mask_value=0, data=b"4" * size).format()
+    assert transport._text_frame(b"4" * size) == theirs
+
+
 def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
     hub = app.extensions["hub"]
     Tab(app), Tab(app)
     well, deaf, stranger = transports = [Mock(queue=queue.Queue()) for _ in range(3)]
-    for tab, transport in zip(hub.connections.values(), (well, deaf), strict=True):
-        tab.transport = transport
+    for tab, link in zip(hub.connections.values(), (well, deaf), strict=True):
+        tab.transport = link
     for _ in range(caretaker.MOST_QUEUED + 1):
         deaf.queue.put("news")
     hub.socketio.server.eio.sockets.update(enumerate(transports))
