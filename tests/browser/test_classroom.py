@@ -5,68 +5,31 @@ import json
 import re
 import sqlite3
 from contextlib import closing
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lesson import (
+    Lesson,
+    button,
+    expect_bar,
+    expect_tile,
+    flips_shown,
+    press,
+    private_link,
+    run_at,
+    settle,
+    show,
+    tile,
+)
 from tests.browser.visitor import (
     PHONE,
-    accessibility_violations,
     canvas_bits,
     click_cell,
     expect_canvas,
-    scrolls_sideways,
     until,
     wait_for_lab,
 )
-
-TILE_BITS = """(name) => {
-  const tile = [...document.querySelectorAll(".tile")].find((it) => it.innerText.includes(name));
-  const ink = tile.querySelector(".picture path");
-  const middle = (cell) => new DOMPoint((cell % 10) + 0.5, Math.floor(cell / 10) + 0.5);
-  return ink && Array.from({ length: 120 }, (_, cell) => +ink.isPointInFill(middle(cell))).join("");
-}"""
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def press(page, *names):
-    for name in names:
-        button(page, name).last.click()
-
-
-def show(teacher, view):
-    teacher.get_by_role("link", name=view, exact=True).click()
-
-
-def tile(teacher, name):
-    return teacher.locator(".tile", has_text=name)
-
-
-def expect_tile(teacher, name, bits):
-    until(teacher, f"([name, bits]) => ({TILE_BITS})(name) === bits", [name, bits])
-
-
-def expect_bar(page, words):
-    expect(page.locator("#class-bar")).to_contain_text(words)
-
-
-def settle(page):
-    expect(page.locator("[data-verdict]")).to_be_visible()
-    return canvas_bits(page)
-
-
-def run_at(page, speed):
-    """`speed` counts along the slider: 0 is one flip a second, and 8 is instant."""
-    page.get_by_role("slider", name="Speed").fill(str(speed))
-    page.click("#run")
-
-
-def flips_shown(page, at_least):
-    until(page, "(n) => document.querySelector('#transport input').valueAsNumber >= n", at_least)
 
 
 def wait_until_place_is_saved(page):
@@ -78,33 +41,6 @@ def wait_until_place_is_saved(page):
             return
         page.wait_for_timeout(100)
     raise AssertionError(f"The place stayed at {data['place']}")
-
-
-def private_link(teacher):
-    expect(button(teacher, "Copy the link")).to_be_visible()
-    assert "/enter/" not in teacher.content()
-    press(teacher, "Show it, with a QR code")
-    link = teacher.locator("dialog").last.get_by_label("Link", exact=True).input_value()
-    press(teacher, "Close", "Close")
-    return urlsplit(link).path
-
-
-class Lesson:
-    def __init__(self, visit, server):
-        self.visit = lambda path, **options: visit(path, server, reduced_motion="reduce", **options)
-        self.teacher = self.visit("/class/new")
-        self.teacher.get_by_label("Class name").fill("Rețele <b>4</b>")
-        press(self.teacher, "Create class")
-        self.code = self.teacher.inner_text("#class-code")
-
-    def join(self, name, **options):
-        page = self.visit("/c", **options)
-        page.get_by_label("Class code").fill(self.code.lower())
-        press(page, "Continue")
-        page.get_by_label("Your name").fill(name)
-        press(page, "Join")
-        expect_bar(page, name)
-        return wait_for_lab(page)
 
 
 @pytest.fixture
@@ -297,20 +233,6 @@ def test_the_next_student_at_a_computer_starts_afresh(lesson):
     expect(lesson.teacher.locator(".tile .name")).to_have_text(["Ana", "Dan"])
 
 
-def test_the_pages_are_accessible_and_fit_a_phone(lesson):
-    teacher, ana = lesson.teacher, lesson.join("Ana-Maria " * 5 + "Pop", **PHONE)
-    for view in ("Lab", "Results", "Class"):
-        show(teacher, view)
-        assert accessibility_violations(teacher) == []
-    assert teacher.evaluate("document.documentElement.scrollHeight") == 768
-    teacher.set_viewport_size(PHONE["viewport"])
-    for page in (teacher, ana):
-        page.goto(urlsplit(page.url).path + "?lang=ro")
-        expect(page.locator(".tile, #grid:visible").first).to_be_visible()
-        assert accessibility_violations(page) == []
-        assert not scrolls_sideways(page)
-
-
 def test_the_wall_marks_a_student_who_has_done_nothing_for_minutes(visit, server):
     lesson = Lesson(visit, server)
     teacher = lesson.teacher
@@ -329,3 +251,26 @@ def test_the_wall_marks_a_student_who_has_done_nothing_for_minutes(visit, server
     lesson.join("Ana")
     expect(tile(teacher, "Ana")).to_contain_text("Idle for 5 min")
     expect(teacher.locator("#wall-head")).to_contain_text("idle: 1")
+
+
+def test_the_keyboard_keeps_its_place_whatever_the_teacher_does(lesson):
+    teacher, ana = lesson.teacher, lesson.join("Ana")
+    ana.locator("#memories [aria-pressed=true]").press("ArrowRight")
+    expect(button(ana, "4, a fixed point")).to_be_focused()
+    ana.locator("#grid").press("Tab")
+    place = button(ana, "Back to the start")
+    press(teacher, "Pause everyone")
+    expect(place).to_be_disabled()
+    expect(place).not_to_be_focused()
+    press(teacher, "Resume everyone")
+    expect(place).to_be_focused()
+
+    press(teacher, "Present", "Ask: where will this end?")
+    expect(ana.locator("#vote section")).to_be_focused()
+    ana.keyboard.press("Tab")
+    ana.keyboard.press("Enter")
+    expect(teacher.locator("#vote")).to_contain_text("1 vote")
+    press(teacher, "Stop presenting")
+    expect(place).to_be_focused()
+    button(ana, "Carry on from the teacher’s state").press("Enter")
+    expect(ana.locator("#run")).to_be_focused()

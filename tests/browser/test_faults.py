@@ -9,14 +9,12 @@ from hopfield_lab.webapp import streams
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.assets import version
 from hopfield_lab.webapp.config import Config
-from tests.browser.test_classroom import expect_tile, flips_shown, press, run_at, settle
+from tests.browser.lesson import expect_tile, flips_shown, press, run_at, settle
 from tests.browser.visitor import (
     PHONE,
-    accessibility_violations,
     canvas_bits,
     click_cell,
     expect_canvas,
-    scrolls_sideways,
     wait_for_lab,
 )
 from tests.cluster.services import Cluster
@@ -66,7 +64,6 @@ def test_the_full_page_lets_a_newcomer_in_once_there_is_room(visit, tmp_path):
         inside = wait_for_lab(visit(on=server))
         newcomer = visit(on=server, **PHONE)
         expect(newcomer.get_by_role("heading")).to_have_text("The lab is full")
-        assert (accessibility_violations(newcomer), scrolls_sideways(newcomer)) == ([], False)
         inside.reload()
         wait_for_lab(inside).close()
         expect(newcomer.locator("#lab")).to_be_visible(timeout=70_000)

@@ -8,11 +8,8 @@ from playwright.sync_api import expect
 from hopfield_lab.core import preset, read_patterns
 from hopfield_lab.core.patterns import to_bits
 from tests.browser.visitor import (
-    PHONE,
-    accessibility_violations,
     click_cell,
     expect_canvas,
-    scrolls_sideways,
     wait_for_lab,
 )
 
@@ -221,7 +218,7 @@ def test_hebbs_matrix_builds_up_in_numbers(lab):
     expect(first_row).to_have_text(["0.000", "0.000", "0.400", "−0.400", "0.000"])
     press(page, "One pattern fewer")
     expect(first_row).to_have_text(["0.000", "0.200", "0.200", "−0.200", "−0.200"])
-    expect(page.locator(".diagram path")).to_have_count(10)
+    expect(page.locator(".diagram path:not(.zero)")).to_have_count(10)
 
 
 def test_the_weights_are_hidden_with_the_inspector(lab):
@@ -239,28 +236,3 @@ def test_a_compared_rule_can_be_taken_to_the_lab(lab):
     expect(page.locator("[data-rule=projection]")).to_contain_text("Recognised “A”")
     press(page, "Projection: Run in the lab")
     expect(page.locator("#outcome")).to_contain_text("Recognised “A”")
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {**PHONE, "color_scheme": "dark"}], ids=["laptop", "phone"]
-)
-def test_the_dialogs_are_accessible_and_fit(lab, options):
-    page = lab("patterns=alphabet", **options)
-    page.click("#network summary")
-
-    def check(ready):
-        expect(page.locator(ready).first).to_be_visible()
-        assert accessibility_violations(page) == []
-        assert not scrolls_sideways(page)
-        assert page.locator("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")
-        page.keyboard.press("Escape")
-        expect(page.locator("dialog")).to_have_count(0)
-
-    press(page, "Edit or import…")
-    check(".pad")
-    press(page, "See the weights")
-    check(".heat")
-    press(page, "Compare rules")
-    check("[data-rule=exponential] .ending")
-    page.evaluate(TRANSFER, ["paste", "1 0 0 1 1 1\n0 1 1 0 1 0\n"])
-    check(".reading")

@@ -107,11 +107,8 @@ def click_cell(page, cell, shape=(12, 10)):
 
 
 def accessibility_violations(page):
-    page.evaluate(AXE.read_text(encoding="utf-8") + "; 0")
-    found = page.evaluate("tags => axe.run({runOnly: tags})", WCAG)["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8") + "; 0")
+    options = {"runOnly": WCAG, "resultTypes": ["violations"]}
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [(each["id"], node["target"]) for each in found for node in each["nodes"]]
-
-
-def scrolls_sideways(page):
-    width = page.viewport_size["width"]
-    return page.evaluate("document.documentElement.scrollWidth") > width

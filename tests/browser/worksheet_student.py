@@ -136,7 +136,7 @@ def energy(student):
 
 
 def half_noise(student):
-    for noise in (30, 36, 39, 42, 46):
+    for noise in range(32, 75, 3):
         student.measure(noise)
     noise, _ = min(student.measurements(), key=lambda point: abs(point[1] - 50))
     student.page.fill("[name=noise]", f"{noise:.0f}%")
@@ -170,8 +170,9 @@ def morph(student):
     most = int(re.findall(r"\d+", student.page.locator(".instructions li").nth(1).inner_text())[0])
     crosses = student.page.locator(".target .marks").get_attribute("d")
     cells = [int(row) * 10 + int(col) for col, row in re.findall(r"M(\d+)\.22 (\d+)", crosses)]
+    given = int(re.findall(r"\d+", student.text("#clicks"))[0])
     for attempt in range(40):
-        student.click(random.Random(attempt).sample(cells, most))
+        student.click(random.Random(attempt).sample(cells, most - given))
         expect(student.page.locator("#clicks")).to_contain_text(str(most))
         student.run()
         if student.hand_in():
