@@ -22,10 +22,9 @@ export function diagram(weights, cells, press, picked) {
   const lines = weights.flatMap((row, i) =>
     row.slice(0, i).map((weight, j) => {
       const faint = picking && i !== picked && j !== picked;
-      const kind = `${weight < 0 ? "minus" : ""} ${faint ? "faint" : ""}`;
-      return weight
-        ? svg`<path class=${kind} d="M${places[i]}L${places[j]}" stroke-width=${(4 * Math.abs(weight)) / limit} />`
-        : nothing;
+      const kind = `${weight < 0 ? "minus" : weight ? "" : "zero"} ${faint ? "faint" : ""}`;
+      const width = weight ? (4 * Math.abs(weight)) / limit : 2;
+      return svg`<path class=${kind} d="M${places[i]}L${places[j]}" stroke-width=${width} />`;
     }),
   );
   const labels = picking

@@ -81,12 +81,14 @@ export function heatMap({
   });
   const xNames = x.names.map((name, col) => {
     const middle = left + (col + 0.5) * side;
-    const place = upright
+    // Words are turned, all alike. A digit on its side could be read as another.
+    const turned = upright && name.length > 2;
+    const place = turned
       ? `translate(${middle + 4} ${bottom + 6}) rotate(-90)`
       : `translate(${middle} ${bottom + 16})`;
     return col % every
       ? nothing
-      : svg`<text transform=${place} text-anchor=${upright ? "end" : "middle"}>${shortened(name, 14)}</text>`;
+      : svg`<text transform=${place} text-anchor=${turned ? "end" : "middle"}>${shortened(name, 14)}</text>`;
   });
   const yNames = y.names.map((name, row) =>
     row % every

@@ -56,7 +56,7 @@ export function measuringView(sheet) {
     <button id="measure" aria-disabled=${sheet.busy} @click=${() => sheet.busy || sheet.measure(series, noise)}>
       <strong>${_("Run {trials} trials", { trials: offer.trials })}</strong>
     </button>
-    ${recallPlot(task, 326)}
     <ul class="measurements small figures" aria-live="polite">${readings}</ul>
+    ${recallPlot(task, 326)}
   </fieldset>`;
 }
