@@ -98,16 +98,21 @@ def read_blocks(file: str, content: bytes | str, budget: Budget) -> list[Block]:
     return reader.read(file, text, budget)
 
 
-def _decode(file: str, data: bytes) -> str:
+def decoded(data: bytes) -> str | None:
+    """A text file in any of ENCODINGS. None if it is not text."""
     from charset_normalizer import from_bytes
 
     # Rows of punctuation look like noise to its measure of mess, so that measure is lifted.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS).best()
-    if match is None or "\0" in str(match):
+    return None if match is None or "\0" in str(match) else str(match)
+
+
+def _decode(file: str, data: bytes) -> str:
+    if (text := decoded(data)) is None:
         raise InputError(
             "{file} is not text, an image, or a MATLAB, NumPy or Excel file.", file=file
         )
-    return str(match)
+    return text
 
 
 def write_patterns(patterns: PatternSet, format: str) -> bytes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from hopfield_lab.core import judge, perturb, recall, train
 from hopfield_lab.core.errors import check_choice
+from hopfield_lab.core.formats.drawings import draw
 from hopfield_lab.core.patterns import Cells, PatternSet, to_bits
 from hopfield_lab.core.randomness import check_seed
 from hopfield_lab.webapp.network_options import network_options
@@ -82,10 +83,7 @@ def recall_command(
 
 
 def _side_by_side(pictures: dict[str, Cells]) -> str:
-    columns = [
-        [title, *("".join("#" if cell > 0 else "." for cell in row) for row in cells)]
-        for title, cells in pictures.items()
-    ]
+    columns = [[title, *draw(cells)] for title, cells in pictures.items()]
     width = max(len(line) for column in columns for line in column) + 3
     lines = zip(*columns, strict=True)
     return "\n".join("".join(part.ljust(width) for part in line).rstrip() for line in lines)

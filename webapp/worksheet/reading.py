@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Meta
 
 from hopfield_lab.core.errors import N_, InputError, check_choice, shown
-from hopfield_lab.core.formats.registry import ENCODINGS
+from hopfield_lab.core.formats.registry import decoded
 from hopfield_lab.core.patterns import PatternSet, from_mask
 from hopfield_lab.core.presets import PRESETS, is_preset, preset
 from hopfield_lab.webapp import i18n, server
@@ -65,14 +65,11 @@ def built_in() -> Sheet:
 
 
 def as_text(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     if len(data) > MOST_BYTES:
         raise InputError("A sheet may be up to {most} kB.", most=MOST_BYTES // 1000)
-    match = from_bytes(data, threshold=100, cp_isolation=ENCODINGS).best()
-    if match is None:
+    if (text := decoded(data)) is None:
         raise InputError("That is not a text file. A sheet is written in TOML.")
-    return str(match)
+    return text
 
 
 def read_sheet(source: str, store: Store, language: str) -> Sheet:
