@@ -34,7 +34,7 @@ def main() -> None:
 
         prepare()
         one = most_held(
-            partial(trial, "1 worker", partial(workers, 1), Student, SECONDS), 1600, 0.1
+            partial(trial, "1 worker", partial(workers, 1), Student, SECONDS), 1000, 0.1
         )
         both = partial(trial, "2 workers", partial(workers, 2), Student, SECONDS)
         two = most_held(both, max(one * 3 // 2, 600), 0.1)

@@ -12,24 +12,33 @@ from itsdangerous import TimestampSigner
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import server
+from hopfield_lab.webapp.clock import Clock
 
 COOKIE = "hopfield_ticket"
 TICKET_SECONDS = 6 * 3600
 RETRY_SECONDS = 12
 # When everyone reconnects at once, their old connections are still counted for a while.
 ROOM_FOR_HOLDERS = 3
+# Unless it is given a capacity, a server is full at the first figure, or from the second on if its
+# clock runs this late. How many it can serve depends on the computer, and on what they all do.
+MOST_TABS = 5000
+FEWEST_TABS = 500
+OVERLOAD_DELAY = 0.25
 
 
 class Door:
-    def __init__(self, capacity: int, tabs: Sized) -> None:
+    def __init__(self, capacity: int | None, tabs: Sized, clock: Clock) -> None:
         # The other sockets are for pages that are loading, and for tabs that poll.
-        self.capacity = min(capacity, server.socket_allowance() * 2 // 3)
+        self.capacity = min(capacity or MOST_TABS, server.socket_allowance() * 2 // 3)
         self.turned_away = 0
+        self._when_overloaded = min(capacity or FEWEST_TABS, self.capacity)
         self._tabs = tabs
+        self._clock = clock
 
     def check(self) -> None:
         """Refuse the present request if there is no room for its sender."""
-        if len(self._tabs) < self.capacity:
+        is_overloaded = self._clock.delay > OVERLOAD_DELAY
+        if len(self._tabs) < (self._when_overloaded if is_overloaded else self.capacity):
             return
         holds_ticket = _signer().validate(request.cookies.get(COOKIE, ""), TICKET_SECONDS)
         if not holds_ticket or len(self._tabs) >= self.capacity * ROOM_FOR_HOLDERS:

@@ -65,8 +65,6 @@ class Caretaker:
             hub.counts["failed"],
         )
         if hub.door.turned_away:
-            log.warning(
-                "Full at %d tabs: %d requests turned away", hub.door.capacity, hub.door.turned_away
-            )
+            log.warning("Full, with %d tabs: turned away %d", len(tabs), hub.door.turned_away)
         self._since, hub.clock.worst_delay, hub.door.turned_away = (now, cpu), 0, 0
         hub.counts.clear()

@@ -23,7 +23,7 @@ class Config:
     data: Path = DEFAULT_DATA
     no_browser: bool = False
     passphrase: str | None = field(default=None, repr=False)
-    capacity: int = 2000
+    capacity: int | None = None
     database: str | None = field(default=None, repr=False)
     redis: str | None = field(default=None, repr=False)
     proxies: int = 0
@@ -67,8 +67,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "passphrase": {"help": "Only those who know this can create a class."},
     "capacity": {
         "type": click.IntRange(1),
-        "default": Config.capacity,
-        "help": "Open tabs at which newcomers are told that the lab is full.",
+        "help": "Open tabs at which the lab is full. By default, as many as it keeps up with.",
     },
     "database": {"metavar": "URL", "help": "Keep everything in this PostgreSQL database."},
     "redis": {"metavar": "URL", "help": "Share classes with other workers through this Redis."},

@@ -43,7 +43,7 @@ class Hub:
         self.db = Database(config)
         self.models = Models()
         self.connections: dict[str, Connection] = {}
-        self.door = Door(config.capacity, self.connections)
+        self.door = Door(config.capacity, self.connections, self.clock)
         self.counts: Counter[str] = Counter()
         """Of requests, for the log."""
         self.departures = 0

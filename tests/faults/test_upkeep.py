@@ -8,7 +8,7 @@ import pytest
 import websocket
 from flask import request
 
-from hopfield_lab.webapp import caretaker, connection, logs, server, transport
+from hopfield_lab.webapp import admission, caretaker, connection, logs, server, transport
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from tests.webapp.tab import Tab
@@ -48,6 +48,19 @@ def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips)
 def test_frames_are_those_of_a_websocket_library(size):
     theirs = websocket.ABNF(fin=1, opcode=1, mask_value=0, data=b"4" * size).format()
     assert transport._text_frame(b"4" * size) == theirs
+
+
+@pytest.mark.parametrize(("capacity", "status"), [(None, 503), (10, 200)])
+def test_a_server_that_falls_behind_is_full_unless_told_its_capacity(
+    tmp_path, monkeypatch, capacity, status
+):
+    monkeypatch.setattr(admission, "FEWEST_TABS", 1)
+    app = create_app(Config(data=tmp_path, capacity=capacity))
+    Tab(app)
+    inside = app.test_client()
+    assert inside.get("/").status_code == 200
+    app.extensions["hub"].clock.delay = 1
+    assert (inside.get("/").status_code, app.test_client().get("/").status_code) == (200, status)
 
 
 def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
