@@ -185,3 +185,16 @@ def test_no_name_is_a_formula_where_excel_expects_the_other_separator(app, teach
     path = f"/c/{teacher.code}/teacher/worksheet/gradebook.csv?lang={language}"
     cells = re.split("[,;]", teacher.browser.get(path).text)
     assert not [cell for cell in cells if cell.lstrip('" ').startswith(("=", "@"))]
+
+
+def test_a_mark_given_while_an_answer_is_checked_stays_in_the_table(teacher, ana, monkeypatch):
+    answer(ana, 12, text="Valleys.")
+    written, weight = problem_of(ana, 12)[0], problem_of(ana, 1)[1]
+
+    def slow_check(given):
+        teacher.do("sheet.mark", student=ana.id, task=written, points=7)
+        return type(weight).check(weight, given)
+
+    monkeypatch.setattr(weight, "check", slow_check)
+    answer(ana, 1, weight="7")
+    assert teacher.heard("sheet.row")[-1]["cells"][written]["earned"] == 7

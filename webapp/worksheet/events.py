@@ -5,8 +5,6 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from msgspec import Meta, field
-from sqlalchemy import update
-from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.classes import rooms
@@ -19,9 +17,9 @@ from hopfield_lab.webapp.runs.setup import Name, Recipe
 from hopfield_lab.webapp.worksheet import marking, views
 from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, Problem, Right, Values
 from hopfield_lab.webapp.worksheet.kinds.measuring import Measuring
-from hopfield_lab.webapp.worksheet.seats import Seat, own_seat, progress_to_change
+from hopfield_lab.webapp.worksheet.seats import Seat, change_seat, own_seat
 from hopfield_lab.webapp.worksheet.sheet import Task, problem_for
-from hopfield_lab.webapp.worksheet.tables import Paper, Progress
+from hopfield_lab.webapp.worksheet.tables import Progress
 
 LONGEST_TEXT = 10_000
 LONGEST_NUMBER = 60
@@ -62,11 +60,11 @@ def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     task = next((tasks[each] for each in wanted if each in tasks), None)
     state = _state(hub, connection, seat, task)
     if task and task.id != seat.paper.task:
-        seat.paper.task, seat.paper.since = task.id, time.time()
-        turn = update(Paper).where(Paper.id == seat.paper.id)
-        turn = turn.values(task=task.id, since=seat.paper.since)
-        hub.db.write(lambda session: session.execute(turn))
-        tell_teachers(hub, seat)
+
+        def turn(fresh: Seat) -> None:
+            fresh.paper.task, fresh.paper.since = task.id, time.time()
+
+        tell_teachers(hub, change_seat(hub.db, seat, turn))
     return state
 
 
@@ -91,8 +89,7 @@ def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
     def keep(progress: Progress) -> None:
         progress.measured = progress.measured | found
 
-    _save(hub, seat, task, keep)
-    return _state(hub, connection, seat, task)
+    return _state(hub, connection, _save(hub, seat, task, keep), task)
 
 
 def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
@@ -107,8 +104,11 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
         outcome = problem.mark(answer)
     except Mistake as mistake:
         outcome = mistake
-    _save(hub, seat, task, lambda row: marking.record(task, row, answer, outcome, problem.parts))
-    return _state(hub, connection, seat, task)
+
+    def record(progress: Progress) -> None:
+        marking.record(task, progress, answer, outcome, problem.parts)
+
+    return _state(hub, connection, _save(hub, seat, task, record), task)
 
 
 def tell_teachers(hub: Hub, seat: Seat) -> None:
@@ -132,15 +132,11 @@ def _own_fields(problem: Problem[Any], values: Values) -> Values:
     }
 
 
-def _save(hub: Hub, seat: Seat, task: Task, change: Callable[[Progress], None]) -> None:
-    def write(session: Session) -> Progress:
-        change(progress := progress_to_change(session, seat, task))
-        return progress
-
-    before = views.standing(task, seat.progress(task))
-    seat.work[task.id] = hub.db.write(write)
-    if views.standing(task, seat.work[task.id]) != before:
-        tell_teachers(hub, seat)
+def _save(hub: Hub, seat: Seat, task: Task, change: Callable[[Progress], None]) -> Seat:
+    saved = change_seat(hub.db, seat, lambda fresh: change(fresh.progress_to_change(task)))
+    if views.standing(task, saved.progress(task)) != views.standing(task, seat.progress(task)):
+        tell_teachers(hub, saved)
+    return saved
 
 
 def _state(hub: Hub, connection: Connection, seat: Seat, task: Task | None) -> Payload:

@@ -1,8 +1,8 @@
 """Who is working on which sheet, and what is open to them. It is always read afresh."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -59,6 +59,9 @@ class Seat:
 
     def progress(self, task: Task) -> Progress:
         return self.work.get(task.id) or marking.untouched(self.paper.id, task)
+
+    def progress_to_change(self, task: Task) -> Progress:
+        return self.work.setdefault(task.id, self.progress(task))
 
     @property
     def closed(self) -> str | None:
@@ -138,11 +141,14 @@ def own_seat(db: Database, cookies: Mapping[str, str], code: str | None) -> Seat
     raise InputError("The worksheet needs cookies. Allow them, then reload.", code="forbidden")
 
 
-def progress_to_change(session: Session, seat: Seat, task: Task) -> Progress:
-    """The row as it is now, which another tab may have changed since the seat was read."""
-    if session.get(Paper, seat.paper.id) is None:
-        raise InputError("Join the class first.", code="forbidden")
-    progress = session.get(Progress, (seat.paper.id, task.id))
-    if progress is None:
-        session.add(progress := marking.untouched(seat.paper.id, task))
-    return progress
+def change_seat(db: Database, seat: Seat, change: Callable[[Seat], None]) -> Seat:
+    """Change the paper and its work as they are now: another tab, or the teacher, may have too."""
+
+    def write(session: Session) -> Seat:
+        if (paper := session.get(Paper, seat.paper.id)) is None:
+            raise InputError("Join the class first.", code="forbidden")
+        change(fresh := replace(seat, paper=paper, work=_work_on(session, paper)))
+        session.add_all(fresh.work.values())
+        return fresh
+
+    return db.write(write)

@@ -25,9 +25,8 @@ from hopfield_lab.webapp.runs.setup import Name
 from hopfield_lab.webapp.worksheet import gradebook, views
 from hopfield_lab.webapp.worksheet.events import tell_teachers
 from hopfield_lab.webapp.worksheet.reading import MOST_TASKS
-from hopfield_lab.webapp.worksheet.seats import Seat, class_seat, plan_of, progress_to_change
+from hopfield_lab.webapp.worksheet.seats import Seat, change_seat, class_seat, plan_of
 from hopfield_lab.webapp.worksheet.sheet import in_language
-from hopfield_lab.webapp.worksheet.tables import Progress
 
 LAST_DEADLINE = 2**33
 
@@ -119,13 +118,11 @@ def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
     if message.points is not None:
         check_number("points", message.points, 0, task.points)
 
-    def write(session: Session) -> Progress:
-        progress = progress_to_change(session, seat, task)
+    def give(fresh: Seat) -> None:
+        progress = fresh.progress_to_change(task)
         progress.mark, progress.comment = message.points, message.comment.strip()
-        return progress
 
-    seat.work[task.id] = hub.db.write(write)
-    tell_teachers(hub, seat)
+    tell_teachers(hub, change_seat(hub.db, seat, give))
     rooms.tell(hub, rooms.student(message.student), "sheet.changed", {})
     return {}
 
