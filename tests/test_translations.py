@@ -5,7 +5,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from hopfield_lab.webapp import i18n
-from tests.catalogue import missing, source_texts
+from tests.catalogue import ROOT, missing, source_texts
 
 translated = pytest.mark.parametrize("language", i18n.LANGUAGES[1:])
 
@@ -23,6 +23,14 @@ def forms(text):
 @translated
 def test_nothing_is_missing(language):
     assert missing(language) == {}
+
+
+def test_the_extractor_sees_every_text_in_the_scripts():
+    """Babel can lose its place after a nested template string, and then skips texts silently."""
+    extracted = {forms(text)[0] for text in source_texts()}
+    for script in (ROOT / "static" / "js").rglob("*.js"):
+        texts = re.findall(r'\b(?:_|ngettext)\(\s*"([^"]+)"', script.read_text("utf-8"))
+        assert set(texts) <= extracted, script
 
 
 @translated
