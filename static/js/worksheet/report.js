@@ -66,15 +66,20 @@ document.getElementById("start-again")?.addEventListener("submit", (event) => {
     event.preventDefault();
 });
 
+const AHEAD = 3;
+
 async function fill() {
   const progress = byId("progress");
   reports.forEach(addPaper);
-  for (const [index, path] of more.entries()) {
+  // The server writes the next few while this one is drawn.
+  const answers = more.slice(0, AHEAD).map((/** @type {string} */ path) => fetchJson(path));
+  for (const index of more.keys()) {
+    if (more[index + AHEAD]) answers.push(fetchJson(more[index + AHEAD]));
     progress.textContent = _("Report {number} of {total}…", {
       number: index + 1,
       total: more.length,
     });
-    const answer = await fetchJson(path);
+    const answer = await answers[index];
     if (answer.ok) addPaper(/** @type {any} */ (answer));
     else if (answer.error?.code !== "missing") {
       progress.textContent = answer.error?.message ?? "";
