@@ -103,7 +103,7 @@ def measure(live: LiveServer) -> None:
     numbers, runs = (
         [right_answer(models, tasks[kind], seed) for seed in seeds] for kind in ("weight", "morph")
     )
-    trials = {"task": tasks["half_noise"].id, "series": "both", "noise": 38}
+    trials = {"task": tasks["which_noise"].id, "series": "ink", "noise": 38}
     heads = ("answer p50", "answer p99", "click p50", "click p99", "click max")
     print(f"{'milliseconds':38}" + "".join(f"{head:>11}" for head in heads))
     room.round("Nobody hands in", "", [], 2)

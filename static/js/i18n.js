@@ -25,7 +25,9 @@ export function _(text, values) {
 export function ngettext(one, many, n, values) {
   const forms = page.strings[one];
   const english = n === 1 ? one : many;
-  const text = Array.isArray(forms) ? forms[pluralOrder.indexOf(plurals.select(n))] : english;
+  const form = pluralOrder.indexOf(plurals.select(n));
+  // A catalogue may have fewer forms than the language has categories, as French does.
+  const text = Array.isArray(forms) ? forms[Math.min(form, forms.length - 1)] : english;
   return fill(text, { n, ...values });
 }
 

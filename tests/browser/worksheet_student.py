@@ -2,6 +2,7 @@
 
 import random
 import re
+import statistics
 
 from playwright.sync_api import expect
 
@@ -138,7 +139,9 @@ def energy(student):
 def half_noise(student):
     for noise in range(32, 75, 3):
         student.measure(noise)
-    noise, _ = min(student.measurements(), key=lambda point: abs(point[1] - 50))
+    slope = [point for point in student.measurements() if 20 < point[1] < 80]
+    line = statistics.linear_regression(*zip(*slope, strict=True))
+    noise = (50 - line.intercept) / line.slope
     student.page.fill("[name=noise]", f"{noise:.0f}%")
     assert student.hand_in()
 
