@@ -71,9 +71,9 @@ class Class:
             browser = Browser(port)
             browser.fetch(f"/c/{self.code}", f"S{number}")
             self.tabs.append(Tab(port, browser.cookie))
-            self.tabs[-1].ask("sheet.open", {"code": self.code})
+            self.tabs[-1].ask("sheet_open", {"code": self.code})
         self.teacher, self.bystander = Tab(port, owner.cookie), Tab(port)
-        self.teacher.ask("sheet.watch", {"code": self.code})
+        self.teacher.ask("sheet_watch", {"code": self.code})
 
     def round(self, title: str, event: str, messages: list[Payload], seconds: float) -> None:
         start = time.perf_counter() + 0.5
@@ -107,10 +107,10 @@ def measure(live: LiveServer) -> None:
     heads = ("answer p50", "answer p99", "click p50", "click p99", "click max")
     print(f"{'milliseconds':38}" + "".join(f"{head:>11}" for head in heads))
     room.round("Nobody hands in", "", [], 2)
-    room.round("A number each, in 10 s", "sheet.answer", numbers, SECONDS)
-    room.round("All open task 9 at once", "sheet.open", [{"task": tasks["morph"].id}] * STUDENTS, 0)
-    room.round("200 trials each, in 10 s", "sheet.measure", [trials] * STUDENTS, SECONDS)
-    room.round("A run each, in 10 s", "sheet.answer", runs, SECONDS)
+    room.round("A number each, in 10 s", "sheet_answer", numbers, SECONDS)
+    room.round("All open task 9 at once", "sheet_open", [{"task": tasks["morph"].id}] * STUDENTS, 0)
+    room.round("200 trials each, in 10 s", "sheet_measure", [trials] * STUDENTS, SECONDS)
+    room.round("A run each, in 10 s", "sheet_answer", runs, SECONDS)
     live.process.kill()
     live.process.wait()
     kept = len(column(live, "SELECT task FROM progress WHERE solved"))

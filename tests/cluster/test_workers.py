@@ -67,13 +67,13 @@ def test_the_wall_and_the_results(lesson):
 
 def test_the_worksheet(lesson):
     teacher, student, code = lesson.teacher, lesson.student, lesson.code
-    written = teacher.do("sheet.watch", code=code)["tasks"][-1]["id"]
-    student.do("sheet.open", code=code, task=written)
-    student.do("sheet.answer", code=code, task=written, values={"text": "Valleys."})
-    teacher.hears("sheet.row", lambda row: written in row["cells"])
-    teacher.do("sheet.mark", code=code, student=lesson.seat["id"], task=written, points=2)
-    student.hears("sheet.changed")
-    assert student.do("sheet.open", code=code, task=written)["task"]["earned"] == 2
+    written = teacher.do("sheet_watch", code=code)["tasks"][-1]["id"]
+    student.do("sheet_open", code=code, task=written)
+    student.do("sheet_answer", code=code, task=written, values={"text": "Valleys."})
+    teacher.hears("sheet_row", lambda row: written in row["cells"])
+    teacher.do("sheet_mark", code=code, student=lesson.seat["id"], task=written, points=2)
+    student.hears("sheet_changed")
+    assert student.do("sheet_open", code=code, task=written)["task"]["earned"] == 2
     gradebook = lesson.teachers_browser.get(f"/c/{code}/teacher/worksheet/gradebook.csv")
     assert NAME in gradebook.content.decode()
 

@@ -37,7 +37,7 @@ class Mischief:
         for _ in range(rounds):
             teacher = Teacher(self.app)
             pupil = Pupil(self.app, teacher.code)
-            tasks = [task["id"] for task in teacher.do("sheet.watch")["tasks"]]
+            tasks = [task["id"] for task in teacher.do("sheet_watch")["tasks"]]
             self.known = {"code": [teacher.code], "student": [pupil.id], "task": tasks}
             people = [teacher, pupil, Person(self.app, None, self.app.test_client())]
             # Every event from everyone, with the run's own events more often.

@@ -34,10 +34,10 @@ def solve(person, number):
     for answer in problem.solve():
         for name in answer.measured:
             series, noise = name.split()
-            person.do("sheet.measure", task=task, series=series, noise=int(noise))
-        state = person.do("sheet.answer", **message_for(task, answer))
+            person.do("sheet_measure", task=task, series=series, noise=int(noise))
+        state = person.do("sheet_answer", **message_for(task, answer))
     return state
 
 
 def answer(person, number, **values):
-    return person.ask("sheet.answer", task=problem_of(person, number)[0], values=values)
+    return person.ask("sheet_answer", task=problem_of(person, number)[0], values=values)

@@ -40,11 +40,11 @@ def test_work_outlasts_new_words_and_a_spell_on_another_sheet(app, teacher):
     ana = Pupil(app, teacher.code)
     solve(ana, 1)
     assert upload(teacher, BUILT_IN.read_text("utf-8").replace("points = 5", "points = 8"))["ok"]
-    assert ana.do("sheet.open")["tasks"][0]["earned"] == 8
+    assert ana.do("sheet_open")["tasks"][0]["earned"] == 8
     upload(teacher, EXAMPLE)
-    assert ana.do("sheet.open")["tasks"][0]["earned"] == 0
+    assert ana.do("sheet_open")["tasks"][0]["earned"] == 0
     teacher.browser.post(f"/c/{teacher.code}/teacher/worksheet/sheet.toml", json={"built_in": True})
-    assert ana.do("sheet.open")["tasks"][0]["earned"] == 5
+    assert ana.do("sheet_open")["tasks"][0]["earned"] == 5
 
 
 @pytest.mark.parametrize(
@@ -61,9 +61,9 @@ def test_work_outlasts_new_words_and_a_spell_on_another_sheet(app, teacher):
 )
 def test_a_sheet_reads_the_same_as_people_save_it(teacher, content):
     upload(teacher, EXAMPLE)
-    clean = teacher.do("sheet.watch")["tasks"]
+    clean = teacher.do("sheet_watch")["tasks"]
     assert upload(teacher, content)["ok"]
-    assert teacher.do("sheet.watch")["tasks"] == clean
+    assert teacher.do("sheet_watch")["tasks"] == clean
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_mistake_is_reported_with_its_task_and_field(teacher, old, new, words)
     assert old in EXAMPLE
     message = upload(teacher, EXAMPLE.replace(old, new, 1))["error"]["message"]
     assert all(each in message for each in words), message
-    assert teacher.do("sheet.watch")["built_in"]
+    assert teacher.do("sheet_watch")["built_in"]
 
 
 def test_a_mistake_is_reported_in_romanian(teacher):

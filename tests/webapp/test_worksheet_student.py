@@ -44,27 +44,27 @@ def test_a_slip_of_the_hand_costs_nothing(ana):
 def test_an_answer_sent_again_earns_nothing_more(ana):
     task, problem = problem_of(ana, 3)
     for _ in range(8):
-        state = ana.do("sheet.answer", **message_for(task, problem.solve()[0]))
+        state = ana.do("sheet_answer", **message_for(task, problem.solve()[0]))
     assert (state["task"]["status"], state["task"]["earned"]) == ("begun", 1)
     answer(ana, 1, weight="7")
     solve(ana, 1)
     task, problem = problem_of(ana, 1)
-    assert "already marked" in str(ana.ask("sheet.answer", **message_for(task, problem.solve()[0])))
+    assert "already marked" in str(ana.ask("sheet_answer", **message_for(task, problem.solve()[0])))
 
 
 def test_no_verdict_is_taken_from_the_browser_and_no_run_from_a_neighbour(app, ana):
     task, problem = problem_of(lone_student(app), 7)
     assert "not from your own" in str(
-        ana.ask("sheet.answer", **message_for(task, problem.solve()[0]))
+        ana.ask("sheet_answer", **message_for(task, problem.solve()[0]))
     )
-    assert not ana.ask("sheet.answer", task=task, right=True)["ok"]
-    assert not ana.ask("sheet.answer", task=task, recipe={"verdict": {"kind": "inverse"}})["ok"]
-    assert all(each["earned"] == 0 for each in ana.do("sheet.open")["tasks"])
+    assert not ana.ask("sheet_answer", task=task, right=True)["ok"]
+    assert not ana.ask("sheet_answer", task=task, recipe={"verdict": {"kind": "inverse"}})["ok"]
+    assert all(each["earned"] == 0 for each in ana.do("sheet_open")["tasks"])
 
 
 def test_nothing_gives_the_tasks_by_hand_away(ana):
     task, problem = problem_of(ana, 2)
-    state = ana.do("sheet.open", task=task)
+    state = ana.do("sheet_open", task=task)
     pages = [ana.browser.get(f"/worksheet{path}").text for path in ("", "/report", "/blank")]
     for text in (str(state), *pages):
         assert problem.setup.patterns not in text
@@ -93,13 +93,13 @@ def test_the_inspector_opens_for_one_who_has_run_out_of_tries(ana):
 def test_drafts_attempts_and_numbers_survive_a_restart(hub, ana):
     answer(ana, 1, weight="7")
     task = problem_of(ana, 12)[0]
-    ana.do("sheet.draft", task=task, values={"text": "Rețeaua <b>"})
-    before = ana.do("sheet.open", task=task)
+    ana.do("sheet_draft", task=task, values={"text": "Rețeaua <b>"})
+    before = ana.do("sheet_open", task=task)
 
     app = create_app(Config(data=hub.config.data))
     browser = app.test_client()
     browser.set_cookie("hopfield_paper", ana.browser.get_cookie("hopfield_paper").value)
-    after = lone_student(app, browser).do("sheet.open")
+    after = lone_student(app, browser).do("sheet_open")
     assert after["task"]["draft"] == {"text": "Rețeaua <b>"}
     assert after["tasks"][0]["wrong"] == 1
     assert after | {"now": 0} == before | {"now": 0}
@@ -111,11 +111,11 @@ def test_a_new_sheet_has_new_numbers_and_no_work(app, ana):
     ana.browser.post("/worksheet/new")
     again = lone_student(app, ana.browser)
     assert problem_of(again, 3)[1].setup != before
-    assert again.do("sheet.open")["task"]["attempts"] == []
+    assert again.do("sheet_open")["task"]["attempts"] == []
 
 
 def test_a_browser_without_cookies_is_told_so(app):
-    assert "cookies" in Person(app, None, app.test_client()).ask("sheet.open")["error"]["message"]
+    assert "cookies" in Person(app, None, app.test_client()).ask("sheet_open")["error"]["message"]
 
 
 def papers(hub):
@@ -140,5 +140,5 @@ def test_past_the_cap_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, 
     assert papers(hub) == 2
     solve(dan, 1)
     assert app.test_client().get("/worksheet").status_code == 507
-    assert ana.do("sheet.open")["tasks"][0]["status"] == "done"
+    assert ana.do("sheet_open")["tasks"][0]["status"] == "done"
     assert ana.browser.post("/worksheet/new").status_code == 303

@@ -113,7 +113,7 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
 
 def tell_teachers(hub: Hub, seat: Seat) -> None:
     if seat.classroom:
-        rooms.tell(hub, rooms.teachers(seat.classroom.id), "sheet.row", views.row(seat))
+        rooms.tell(hub, rooms.teachers(seat.classroom.id), "sheet_row", views.row(seat))
 
 
 def _at_work(
@@ -158,7 +158,7 @@ def _conceal(event: str, message: object) -> None:
 
 
 def register(hub: Hub) -> None:
-    hub.on("sheet.open", Open, open_sheet)
-    hub.on("sheet.draft", Draft, save_draft)
-    hub.on("sheet.measure", Measure, measure)
-    hub.on("sheet.answer", HandIn, hand_in)
+    hub.on("sheet_open", Open, open_sheet)
+    hub.on("sheet_draft", Draft, save_draft)
+    hub.on("sheet_measure", Measure, measure)
+    hub.on("sheet_answer", HandIn, hand_in)

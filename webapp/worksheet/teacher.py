@@ -93,7 +93,7 @@ def change_assignment(hub: Hub, classroom: Classroom, **changes: Any) -> None:
 
     hub.db.write(write)
     for room in (rooms.teachers(classroom.id), rooms.students(classroom.id)):
-        rooms.tell(hub, room, "sheet.changed", {})
+        rooms.tell(hub, room, "sheet_changed", {})
 
 
 def mistakes(hub: Hub, connection: Connection, message: AboutTask) -> Payload:
@@ -123,7 +123,7 @@ def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
         progress.mark, progress.comment = message.points, message.comment.strip()
 
     tell_teachers(hub, change_seat(hub.db, seat, give))
-    rooms.tell(hub, rooms.student(message.student), "sheet.changed", {})
+    rooms.tell(hub, rooms.student(message.student), "sheet_changed", {})
     return {}
 
 
@@ -133,8 +133,8 @@ def seat_of(hub: Hub, classroom: Classroom, student_id: int) -> Seat:
 
 
 def register(hub: Hub) -> None:
-    hub.on("sheet.watch", InClass, watch)
-    hub.on("sheet.assign", Assign, assign)
-    hub.on("sheet.mistakes", AboutTask, mistakes)
-    hub.on("sheet.work", AboutWork, read_work)
-    hub.on("sheet.mark", Mark, mark)
+    hub.on("sheet_watch", InClass, watch)
+    hub.on("sheet_assign", Assign, assign)
+    hub.on("sheet_mistakes", AboutTask, mistakes)
+    hub.on("sheet_work", AboutWork, read_work)
+    hub.on("sheet_mark", Mark, mark)

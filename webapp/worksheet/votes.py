@@ -61,8 +61,8 @@ def _for_students(view: Payload | None) -> Payload | None:
 
 
 def _announce(hub: Hub, classroom: Classroom, view: Payload | None) -> Payload:
-    rooms.tell(hub, rooms.teachers(classroom.id), "vote.poll", {"poll": view})
-    rooms.tell(hub, rooms.students(classroom.id), "vote.poll", {"poll": _for_students(view)})
+    rooms.tell(hub, rooms.teachers(classroom.id), "vote_poll", {"poll": view})
+    rooms.tell(hub, rooms.students(classroom.id), "vote_poll", {"poll": _for_students(view)})
     return {}
 
 
@@ -108,7 +108,7 @@ def cast(hub: Hub, connection: Connection, message: Cast) -> Payload:
         session.merge(Vote(poll_id=poll.id, student_id=student.id, choice=choice))
         return _view(session, poll)
 
-    rooms.tell(hub, rooms.teachers(classroom.id), "vote.poll", {"poll": hub.db.write(write)})
+    rooms.tell(hub, rooms.teachers(classroom.id), "vote_poll", {"poll": hub.db.write(write)})
     return {}
 
 
@@ -130,8 +130,8 @@ def clear(hub: Hub, connection: Connection, message: InClass) -> Payload:
 
 
 def register(hub: Hub) -> None:
-    hub.on("vote.get", InClass, get)
-    hub.on("vote.ask", InClass, ask)
-    hub.on("vote.cast", Cast, cast)
-    hub.on("vote.close", InClass, close)
-    hub.on("vote.clear", InClass, clear)
+    hub.on("vote_get", InClass, get)
+    hub.on("vote_ask", InClass, ask)
+    hub.on("vote_cast", Cast, cast)
+    hub.on("vote_close", InClass, close)
+    hub.on("vote_clear", InClass, clear)

@@ -13,7 +13,7 @@ import { cost } from "./words.js";
 export function assigningView(board) {
   const { plan, tasks } = board;
   if (!plan) return nothing;
-  const assign = (/** @type {object} */ change) => board.ask("sheet.assign", change);
+  const assign = (/** @type {object} */ change) => board.ask("sheet_assign", change);
   const last = plan.open_up_to;
   const next = last === null ? undefined : tasks.find(({ number }) => number > last);
   // Keys that look like numbers would be put first.
@@ -68,7 +68,7 @@ function chooseTasks(board) {
   const { tasks = [], left_out = [] } = board.plan ?? {};
   const leftOut = new Set(left_out.filter((id) => tasks.some((task) => task.id === id)));
   const save = async () => {
-    if ((await board.ask("sheet.assign", { left_out: [...leftOut] })).ok) dialog.close();
+    if ((await board.ask("sheet_assign", { left_out: [...leftOut] })).ok) dialog.close();
   };
   const draw = () => {
     const boxes = tasks.map((task) => {

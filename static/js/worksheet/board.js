@@ -35,7 +35,7 @@ export class Board extends EventTarget {
   constructor(code) {
     super();
     this.code = code;
-    for (const event of ["connect", "sheet.changed"]) socket.on(event, () => this.refresh());
+    for (const event of ["connect", "sheet_changed"]) socket.on(event, () => this.refresh());
     socket.on("class_state", ({ anonymous }) => {
       if (this.plan) this.plan.anonymous = anonymous;
       this.#changed();
@@ -48,7 +48,7 @@ export class Board extends EventTarget {
       this.rows.delete(id);
       this.#changed();
     });
-    socket.on("sheet.row", (/** @type {Row} */ row) => {
+    socket.on("sheet_row", (/** @type {Row} */ row) => {
       this.#meanwhile.push(row);
       this.rows.set(row.id, row);
       this.#changed();
@@ -115,7 +115,7 @@ export class Board extends EventTarget {
 
   refresh = latestOnly(async () => {
     this.#meanwhile = [];
-    const { ok, rows, now, ...plan } = await this.ask("sheet.watch");
+    const { ok, rows, now, ...plan } = await this.ask("sheet_watch");
     if (!ok) return;
     this.plan = /** @type {any} */ (plan);
     this.rows = new Map([...rows, ...this.#meanwhile].map((row) => [row.id, row]));
@@ -127,7 +127,7 @@ export class Board extends EventTarget {
   async #askMistakes() {
     const task = this.chosen?.id;
     if (!task) return;
-    const answer = await request("sheet.mistakes", { code: this.code, task });
+    const answer = await request("sheet_mistakes", { code: this.code, task });
     if (!answer.ok || task !== this.chosen?.id) return;
     this.mistakes = answer.mistakes;
     this.#changed();

@@ -13,7 +13,7 @@ import { answers, workView } from "./work.js";
 export async function openWork(board, row, heading) {
   const dialog = openDialog(board.nameOf(row), { wide: true });
   const which = { student: row.id, task: heading.id };
-  const answer = await board.ask("sheet.work", which);
+  const answer = await board.ask("sheet_work", which);
   if (!answer.ok) return dialog.close();
   /** @type {Task} */
   const task = answer.task;
@@ -28,7 +28,7 @@ export async function openWork(board, row, heading) {
     const points = typed ? parseNumber(typed) : null;
     if (Number.isNaN(points)) return toast(_("The points must be a number."));
     const mark = { ...which, points, comment: form.get("comment") };
-    if (!(await board.ask("sheet.mark", mark)).ok) return;
+    if (!(await board.ask("sheet_mark", mark)).ok) return;
     dialog.close();
     const next = task.status === "unmarked" && following();
     if (next) openWork(board, next.row, next.task);

@@ -35,7 +35,7 @@ export class Sheet extends EventTarget {
     this.code = code;
     const reopen = () => this.open(this.task?.id).then(this.#sendDrafts);
     socket.on("connect", reopen);
-    socket.on("sheet.changed", reopen);
+    socket.on("sheet_changed", reopen);
     if (socket.connected) reopen();
     lab.addEventListener("change", () => this.#dressLab());
     lab.own.addEventListener("settled", () => {
@@ -60,7 +60,7 @@ export class Sheet extends EventTarget {
   }
 
   open = latestOnly(async (/** @type {string | undefined} */ task) => {
-    await this.#show(await request("sheet.open", { code: this.code, task }));
+    await this.#show(await request("sheet_open", { code: this.code, task }));
   });
 
   /** @param {string} name @param {string} value */
@@ -80,13 +80,13 @@ export class Sheet extends EventTarget {
       return this.changed();
     }
     const recipe = task?.takes_run ? lab.own.recipe : null;
-    await this.#ask("sheet.answer", { values: this.values, recipe });
+    await this.#ask("sheet_answer", { values: this.values, recipe });
     this.#sendDrafts();
   }
 
   /** @param {string} series @param {number} noise in percent */
   measure(series, noise) {
-    return this.#ask("sheet.measure", { series, noise });
+    return this.#ask("sheet_measure", { series, noise });
   }
 
   /** Put the lab as the task first had it, or as `recipe` says. @param {Recipe} [recipe] */
@@ -157,7 +157,7 @@ export class Sheet extends EventTarget {
 
   #sendDrafts = latestOnly(async () => {
     for (const [task, values] of Object.entries(this.unsent)) {
-      const { error } = await request("sheet.draft", { code: this.code, task, values });
+      const { error } = await request("sheet_draft", { code: this.code, task, values });
       // After any other refusal the draft stays here, and is sent again later.
       if (error && !["invalid", "missing"].includes(error.code)) continue;
       const { [task]: latest, ...others } = this.unsent;

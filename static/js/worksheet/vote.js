@@ -44,10 +44,10 @@ export function mountVote(element, { role, code, lab, member }) {
   };
   /** @param {string} choice */
   const cast = async (choice) => {
-    if (await send("vote.cast", { poll: poll?.id, choice })) own = choice;
+    if (await send("vote_cast", { poll: poll?.id, choice })) own = choice;
     draw();
   };
-  const closeAndRun = async () => (await send("vote.close")) && lab.session.play();
+  const closeAndRun = async () => (await send("vote_close")) && lab.session.play();
 
   /** @param {Poll} shown @param {string} choice */
   const choiceView = ({ closed, tally }, choice) => {
@@ -79,11 +79,11 @@ export function mountVote(element, { role, code, lab, member }) {
   function draw() {
     const shown = poll;
     if (!shown) {
-      const ask = html`<div class="vote"><button @click=${() => send("vote.ask")}>${_("Ask: where will this end?")}</button></div>`;
+      const ask = html`<div class="vote"><button @click=${() => send("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
       return render(isTeacher ? ask : nothing, element);
     }
     const action = shown.closed
-      ? html`<button @click=${() => send("vote.clear")}>${_("Put the vote away")}</button>`
+      ? html`<button @click=${() => send("vote_clear")}>${_("Put the vote away")}</button>`
       : html`<button class="primary" @click=${closeAndRun}>${_("Close the vote and run")}</button>`;
     render(
       html`<section class="vote" tabindex="-1" aria-label=${_("Where will this end?")}>
@@ -98,10 +98,10 @@ export function mountVote(element, { role, code, lab, member }) {
   let presenter = member.state?.presenter;
   const sync = async () => {
     presenter = member.state?.presenter;
-    const answer = presenter ? await request("vote.get", { code }) : {};
+    const answer = presenter ? await request("vote_get", { code }) : {};
     hear(answer);
   };
-  socket.on("vote.poll", hear);
+  socket.on("vote_poll", hear);
   member.addEventListener("joined", sync);
   member.addEventListener("change", () => presenter === member.state?.presenter || sync());
   let { patterns } = lab;
