@@ -21,7 +21,8 @@ NOTE_WHEN_READY = """new MutationObserver(() => {
   if (document.getElementById("lab")?.ariaBusy === "false") window.readyAt ??= performance.now();
 }).observe(document, { subtree: true, attributeFilter: ["aria-busy"] })"""
 
-TRANSFERRED = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+TRANSFERRED = """() => ["navigation", "resource"]
+  .flatMap((kind) => performance.getEntriesByType(kind))
   .reduce((bytes, entry) => bytes + entry.transferSize, 0)"""
 
 # On window this runs after the page's own listener, and so its frame callback does too.
