@@ -127,7 +127,7 @@ def test_tables_read_with_shape_and_order(form):
     assert np.array_equal(certain(TABLES[form].encode(), **BY_ROWS).cells, DIGITS)
 
 
-@pytest.mark.parametrize("form", TABLES.keys() - {"stacked drawing"})
+@pytest.mark.parametrize("form", sorted(TABLES.keys() - {"stacked drawing"}))
 def test_tables_are_never_guessed_but_the_truth_is_offered(form):
     found = readings(TABLES[form])
     assert not found[0].certain
