@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl
 
 import engineio.packet
 import engineio.payload
@@ -86,7 +87,22 @@ def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
     engine = sockets.server.eio
     engine.disconnect = lambda transport_id: hang_up(engine.sockets[transport_id])
     engine.send_packet = partial(_send, sockets.server, engine.send_packet)
+    engine.handle_request = partial(_once_only, engine, engine.handle_request)
     return sockets
+
+
+def _once_only(engine: Any, handle: Callable[..., Any], environ: Any, respond: Any) -> Any:
+    """A browser silently repeats a poll whose answer was lost, with the same `t` in its query.
+
+    Hanging up makes the page reconnect and rebuild its run, instead of missing that answer.
+    """
+    query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
+    if "t" in query and (transport := engine.sockets.get(query.get("sid"))):
+        kind = "last", environ["REQUEST_METHOD"], query.get("transport") == "polling"
+        if transport.session.get(kind) == query["t"]:
+            hang_up(transport)
+        transport.session[kind] = query["t"]
+    return handle(environ, respond)
 
 
 def _send(sockets: Any, enqueue: Callable[[str, Any], None], transport_id: str, sent: Any) -> None:

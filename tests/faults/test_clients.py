@@ -188,3 +188,13 @@ def test_a_client_that_only_polls_may_send_many_requests_together(server, bystan
 @pytest.mark.parametrize("body", ["9", "4" * 70_000], ids=["unknown", "huge"])
 def test_a_bad_poll_is_answered_at_once(server, body):
     assert Poller(server.url).post(body).status_code == 400
+
+
+def test_a_repeated_poll_ends_the_connection_since_its_answer_was_lost(server):
+    poller = Poller(server.url)
+    statuses = []
+    for stamp in "abb":
+        poller.post('421["snapshot"]')
+        statuses.append(poller.browser.get(f"{poller.path}&t={stamp}").status_code)
+    assert statuses == [200, 200, 400]
+    assert poller.post('421["snapshot"]').status_code == 400
