@@ -1,7 +1,7 @@
 /** JSON over HTTP, for what is too large for the socket. */
 
 import { _, language } from "./i18n.js";
-import { url } from "./page.js";
+import { url, withProgress } from "./page.js";
 
 /**
  * GET, or POST if there is a body. Like a socket request, this never rejects.
@@ -18,7 +18,7 @@ export async function fetchJson(path, body) {
     headers.set("Content-Type", "application/json");
   }
   try {
-    const response = await fetch(url(path), options);
+    const response = await withProgress(fetch(url(path), options));
     return { ok: response.ok, ...(await response.json()) };
   } catch {
     return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };

@@ -29,6 +29,21 @@ export function remember(storage, key, value) {
   }
 }
 
+let waitingFor = 0;
+
+/**
+ * Show a bar across the top of the page, should `work` take long enough to notice.
+ * @template T @param {Promise<T>} work
+ */
+export function withProgress(work) {
+  const count = (/** @type {number} */ change) => {
+    waitingFor += change;
+    byId("progress-bar").hidden = waitingFor === 0;
+  };
+  count(1);
+  return work.finally(() => count(-1));
+}
+
 byId("menu-button").addEventListener("click", () => {
   const button = byId("menu-button");
   button.setAttribute("aria-expanded", String(button.getAttribute("aria-expanded") === "false"));

@@ -2,7 +2,7 @@
 
 import { io } from "socket.io-client";
 import { _, language } from "./i18n.js";
-import { byId, url } from "./page.js";
+import { byId, url, withProgress } from "./page.js";
 
 /** @typedef {{code: string, message: string}} Refusal */
 /** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
@@ -54,7 +54,7 @@ for (const event of ["online", "visibilitychange"]) {
  */
 export function request(event, message = {}, onAnswer) {
   if (!socket.connected) return Promise.resolve(offline());
-  return new Promise((resolve) => {
+  const answered = new Promise((resolve) => {
     /** @param {Error | null} lost @param {Answer} answer */
     const receive = (lost, answer) => {
       if (!lost) onAnswer?.(answer);
@@ -62,6 +62,8 @@ export function request(event, message = {}, onAnswer) {
     };
     socket.timeout(ANSWER_TIMEOUT).emit(event, message, receive);
   });
+  // The inspector asks by itself all through a run, and nobody waits for it.
+  return event === "inspect" ? answered : withProgress(answered);
 }
 
 /** @returns {Answer} */

@@ -11,7 +11,7 @@ import { download, toast } from "../ui.js";
 export async function saveFile(lab, what, button) {
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = "true";
-  const slow = setTimeout(() => toast(_("Preparing the file…")), 600);
+  const slow = setTimeout(() => toast(_("Preparing the file…")), 100);
   try {
     const response = await fetch(url(`/export/${what}`), {
       method: "POST",
