@@ -95,6 +95,7 @@ def test_a_lesson_from_the_first_student_to_the_results(lesson):
     press(stefan, "Carry on from the teacher’s state")
     expect_canvas(stefan, canvas_bits(teacher))
 
+    teacher.get_by_role("slider", name="Speed").fill("5")
     show(teacher, "Class")
     tile(teacher, "=Dan").click()
     expect(teacher.locator(".run-list li")).to_have_count(1)

@@ -240,7 +240,7 @@ def test_a_hidden_tab_pauses_and_goes_on_when_shown(lab):
 def test_hrec_fills_the_table_of_trials(lab):
     page = lab(CLEAN)
     set_speed(page, 8)
-    for name, value in {"pmax1": "0,95", "pmax2": "0.95", "n": "9"}.items():
+    for name, value in {"pmax1": "0,9", "pmax2": "0.9", "n": "9"}.items():
         page.locator(f"[name={name}]").fill(value)
     press(page, "Call")
     expect(page.locator("#toasts")).to_contain_text("n must be a whole number from 1 to 8")
@@ -251,7 +251,7 @@ def test_hrec_fills_the_table_of_trials(lab):
     with page.expect_download() as saved:
         press(page, "Download CSV")
     (row,) = csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines())
-    assert (row["pattern"], row["pmax1"], row["verdict"]) == ("9", "0.95", "recalled")
+    assert (row["pattern"], row["pmax1"], row["verdict"]) == ("9", "0.9", "recalled")
     press(page, "Close")
     page.get_by_role("button", name="0, a fixed point").click()
     press(page, "Trials 1")
