@@ -286,3 +286,13 @@ def test_settings_are_checked_and_heat_can_be_cooled(lab):
 def test_a_bad_link_says_why_and_opens_the_lab(lab):
     expect(lab("/?pmax1=75").locator("#toasts")).to_contain_text("pmax1")
     expect(lab("/?start=Z").locator("#toasts")).to_contain_text("start must be one of")
+
+
+def test_a_slow_request_shows_progress(visit):
+    page, held = visit("/healthz"), []
+    page.route("**/patterns/lab.json", lambda route: held.append(route))
+    page.goto(CLEAN)
+    expect_verdict(page, "undamaged")
+    expect(page.locator("#progress-bar")).to_be_visible()
+    held[0].continue_()
+    expect(wait_for_lab(page).locator("#progress-bar")).to_be_hidden()
