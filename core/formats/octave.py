@@ -2,6 +2,7 @@
 
 import re
 
+from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats.blocks import (
     MAX_CELLS,
     Block,
@@ -11,6 +12,8 @@ from hopfield_lab.core.formats.blocks import (
 )
 
 VARIABLE = re.compile(r"^# name: (.*)\n# type: (.*)\n", re.MULTILINE)
+# Half of a heading. Its variable would otherwise be skipped without a word.
+BROKEN_HEADING = re.compile(r"^# name: .*$(?!\n# type: )|^(?!# name: ).*\n# type: ", re.MULTILINE)
 MATRIX = re.compile(r"(global )?(bool |float |u?int\d+ )?matrix")
 SIZE = re.compile(r"# rows: (\d+)\s+# columns: (\d+)\s|# ndims: \d+[ \t]*\n([ \t\d]+)\n")
 
@@ -20,6 +23,12 @@ def is_octave(text: str) -> bool:
 
 
 def read_octave(file: str, text: str, budget: Budget) -> list[Block]:
+    if broken := BROKEN_HEADING.search(text):
+        raise InputError(
+            "{file}, line {line}: a variable needs a “# name:” line and then a “# type:” line.",
+            file=file,
+            line=text.count("\n", 0, broken.start()) + 1,
+        )
     parts = VARIABLE.split(text)
     budget.spend(blocks=len(parts) // 3)
     blocks, numerals, line, container = [], Numerals(), parts[0].count("\n") + 1, ""

@@ -183,6 +183,14 @@ def test_a_squarish_table_is_not_taken_for_one_picture(shape):
     assert not readings(lines(table))[0].certain
 
 
+@pytest.mark.parametrize("heading", ["# nme: b\n# type: matrix", "# name: b\n# tpe: matrix"])
+def test_a_damaged_octave_heading_is_named_and_not_skipped(heading):
+    matrix = "# rows: 2\n# columns: 2\n 1 -1\n -1 1\n"
+    text = f"# name: a\n# type: matrix\n{matrix}{heading}\n{matrix}"
+    with pytest.raises(InputError, match="line 7: a variable needs"):
+        readings([("saved.mat", text.encode())])
+
+
 def test_octave_writes_three_axes_column_by_column():
     values = lines(DIGITS.transpose(0, 2, 1).reshape(-1, 1))
     text = f"# name: X\n# type: matrix\n# ndims: 3\n 12 10 4\n{values}"
