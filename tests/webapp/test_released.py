@@ -1,0 +1,117 @@
+"""All that a released version stored opens whole."""
+
+import csv
+import json
+import re
+
+import pytest
+from sqlalchemy import text
+
+from hopfield_lab.core import read_patterns
+from hopfield_lab.core.patterns import to_base64
+from hopfield_lab.webapp.app import create_app
+from hopfield_lab.webapp.config import Config
+from tests.released.stored import BUILT_IN_CLASS, FOLDER, SHOWN, client_of, data_folder
+from tests.webapp.school import Person, Teacher
+from tests.webapp.tab import Tab
+
+WORK = ("id", "number", "points", "earned", "status", "wrong", "draft", "runs", "measured")
+WORK += ("mark", "comment", "given", "setup")
+
+each_class = pytest.mark.parametrize("code", SHOWN["classes"])
+
+
+@pytest.fixture
+def app(tmp_path):
+    return create_app(Config(data=data_folder(tmp_path)))
+
+
+def teacher_of(app, code):
+    return Teacher(app, code=code, browser=client_of(app, "teacher"))
+
+
+def page_data(browser, path):
+    return json.loads(re.search(r'id="page-data">(.*?)</script>', browser.get(path).text)[1])[
+        "data"
+    ]
+
+
+def cut_to(new, old):
+    """`new` without the fields that were added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: cut_to(new[name], old[name]) for name in old if name in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [cut_to(*pair) for pair in zip(new, old, strict=True)]
+    return new
+
+
+def work_in(report):
+    return [
+        {name: task[name] for name in WORK}
+        | {"attempts": [(each["values"], each["right"]) for each in task["attempts"]]}
+        for task in report["tasks"]
+    ]
+
+
+def assert_kept(new, old):
+    assert cut_to(new, old) == old
+
+
+@each_class
+def test_a_class_keeps_its_settings_runs_answers_and_marks(app, code):
+    teacher, shown = teacher_of(app, code), SHOWN["classes"][code]
+    assert_kept(teacher.first["state"], shown["state"])
+    board = teacher.do("sheet_watch")
+    for task in (*board["tasks"], *shown["assigned"]["tasks"]):
+        task["guide"] = bool(task["guide"])
+    assert_kept(board, shown["assigned"])
+    for student in shown["students"]:
+        assert_kept(teacher.do("class_runs", student=student["id"])["runs"], student["runs"])
+        report = teacher.browser.get(f"/c/{code}/teacher/worksheet/reports/{student['id']}").json
+        assert_kept(work_in(report), work_in(student["report"]))
+
+
+@each_class
+@pytest.mark.parametrize("name", ["results.csv", "students.csv", "teacher/worksheet/gradebook.csv"])
+def test_the_exports_keep_their_figures(app, code, name):
+    def rows(content):
+        return [
+            row | {"link": row.get("link", "").partition("?")[2]}
+            for row in csv.DictReader(content.lstrip("\ufeff").splitlines())
+        ]
+
+    content = teacher_of(app, code).browser.get(f"/c/{code}/{name}").text
+    assert_kept(rows(content), rows(SHOWN["classes"][code]["files"][name]))
+
+
+def test_a_student_finds_her_place_her_own_work_and_her_sheet(app):
+    ana = Person(app, BUILT_IN_CLASS, client_of(app, "ana"))
+    assert ana.do("class_join")["seat"]["name"] == "Ana Țîru"
+    assert ana.do("class_return")["state"] == SHOWN["own_work"]
+    assert sum(task["earned"] for task in ana.do("sheet_open")["tasks"]) == 89.5
+
+
+def test_a_sheet_with_no_class_keeps_its_work(app):
+    [report] = page_data(client_of(app, "guest"), "/worksheet/report")["reports"]
+    assert_kept(work_in(report), work_in(SHOWN["lone_report"]))
+
+
+def test_an_unused_return_link_works(app, hub):
+    hub.db.write(lambda session: session.execute(text("UPDATE invitations SET expires = 4e9")))
+    dan = Person(app, BUILT_IN_CLASS, app.test_client())
+    dan.browser.post(SHOWN["return_link"])
+    assert Person(app, dan.code, dan.browser).do("class_join")["seat"]["name"] == "Dan"
+
+
+def test_every_link_gives_the_same_flips(app):
+    tab = Tab(app)
+    for query, shown in SHOWN["links"].items():
+        start = tab.do("restore", page_data(app.test_client(), f"/?{query}")["lab"]["link"])
+        flips, settled = tab.finish()
+        assert {"cue": start["cue"], "flips": flips, "state": settled["state"]} == shown, query
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "mat", "png"])
+def test_an_exported_set_reads_back(suffix):
+    found, shown = read_patterns(FOLDER / f"vowels.{suffix}"), SHOWN["vowels"]
+    assert (found.names, to_base64(found.cells)) == (shown["names"], shown["cells"])
