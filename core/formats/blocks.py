@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hopfield_lab.core.errors import InputError, shown
+from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.patterns import MAX_NEURONS, MAX_PATTERNS, Numbers
 
 MEGABYTE = 2**20
@@ -39,6 +40,7 @@ class Block:
     layout: str | None = None
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
+    about: About = field(default_factory=About)
 
     def first_wrong_cell(self) -> int | None:
         """The flat index of a value that is neither ink nor this block's background."""

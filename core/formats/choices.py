@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.about import About, joined_about
 from hopfield_lab.core.formats.groups import Group, tidy_names
 from hopfield_lab.core.formats.layouts import Arrangement, Shape, arrangements, evident
 from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, PatternSet, check_limits
@@ -135,6 +136,9 @@ class Choice:
         check_limits(sum(each.count for _, each in self.parts), *self.parts[0][1].shape)
         names = [name for group, each in self.parts for name in group.names(each)]
         return PatternSet(np.concatenate([each.cells for _, each in self.parts]), tidy_names(names))
+
+    def about(self) -> About:
+        return joined_about([part for group, each in self.parts for part in group.abouts(each)])
 
 
 def choose(

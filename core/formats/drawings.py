@@ -1,5 +1,6 @@
 """Patterns drawn in characters, such as # and ., with blank lines or names between them."""
 
+import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hopfield_lab.core.errors import InputError, shown
+from hopfield_lab.core.formats.about import CUE_ONLY, FIELDS, About, about_from
 from hopfield_lab.core.formats.blocks import Block, Budget, check_even, title_of
 from hopfield_lab.core.patterns import MAX_SIDE, Cells, PatternSet
 
@@ -17,6 +19,7 @@ PADDING = str.maketrans("", "", " \t\xa0,;|\"'[]")
 DRAWN_ROW = re.compile(f"[{re.escape(INKS + BACKGROUNDS)}]+")
 NAMED_DRAWING = re.compile(r"^[ \t]*\[.{1,40}\][ \t]*\n[ \t]*[#.]+[ \t]*$", re.MULTILINE)
 COMMENT = re.compile(r";|%|//")
+FIELD = re.compile(rf";\s*({'|'.join(FIELDS)})\s*(?:=\s*(.*))?")
 SAMPLE = 50_000
 
 
@@ -25,6 +28,7 @@ class _Drawing:
     name: str
     rows: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    is_cue: bool = False
 
 
 def is_drawing(text: str) -> bool:
@@ -39,7 +43,7 @@ def is_drawing(text: str) -> bool:
 def read_drawings(file: str, text: str, budget: Budget) -> list[Block]:
     ink, background = _pens(text)
     has_headings = NAMED_DRAWING.search(text[:SAMPLE]) is not None
-    drawings = [_Drawing("")]
+    drawings, fields = [_Drawing("")], dict[str, str]()
     for number, line in enumerate(text.split("\n"), 1):
         row, line, last = line.translate(PADDING), line.strip(), drawings[-1]
         is_heading = has_headings and line.startswith("[") and line.endswith("]")
@@ -51,10 +55,13 @@ def read_drawings(file: str, text: str, budget: Budget) -> list[Block]:
                     line=number,
                 )
             budget.spend(cells=len(row))
+            last.is_cue |= fields.pop(CUE_ONLY, None) is not None
             last.rows.append(row)
             last.lines.append(number)
             continue
         if not is_heading and row and COMMENT.match(line):
+            if said := FIELD.fullmatch(line):
+                fields[said[1]] = _unquoted(said[2] or "")
             continue
         is_nearly_row = len(row) > 2 and row.count(ink) + row.count(background) > len(row) / 2
         is_title = is_heading or (not last.rows and background not in row and " " in line)
@@ -66,7 +73,15 @@ def read_drawings(file: str, text: str, budget: Budget) -> list[Block]:
             last.name = title_of(line)
     drawings = _rejoined([drawing for drawing in drawings if drawing.rows])
     budget.spend(blocks=len(drawings))
-    return [_block(file, drawing, ink) for drawing in drawings]
+    return [_block(file, each, ink, about_from(fields, [each.is_cue])) for each in drawings]
+
+
+def _unquoted(value: str) -> str:
+    """Text is written as in JSON, but a person may leave out the quotes or the backslashes."""
+    try:
+        return str(json.loads(value)) if value.startswith('"') else value
+    except ValueError:
+        return value.strip('"')
 
 
 def _pens(text: str) -> tuple[str, str]:
@@ -101,12 +116,12 @@ def _rejoined(drawings: list[_Drawing]) -> list[_Drawing]:
     return joined
 
 
-def _block(file: str, drawing: _Drawing, ink: str) -> Block:
+def _block(file: str, drawing: _Drawing, ink: str, about: About) -> Block:
     rows = drawing.rows
     check_even(file, [len(row) for row in rows], drawing.lines)
     codes = np.frombuffer("".join(rows).encode("utf-32-le"), "<u4").reshape(len(rows), -1)
     layout = "picture" if max(codes.shape) <= MAX_SIDE else None
-    return Block(file, drawing.name, codes == ord(ink), drawing.lines, layout=layout)
+    return Block(file, drawing.name, codes == ord(ink), drawing.lines, layout=layout, about=about)
 
 
 def draw(cells: Cells) -> list[str]:
@@ -114,9 +129,14 @@ def draw(cells: Cells) -> list[str]:
     return [row.tobytes().decode() for row in np.where(cells > 0, b"#", b".")]
 
 
-def write_drawings(patterns: PatternSet) -> bytes:
-    sections = (
-        "\n".join([f"[{name}]", *draw(cells), ""])
-        for name, cells in zip(patterns.names, patterns.cells, strict=True)
-    )
-    return "\n".join(sections).encode("utf-8-sig")
+def write_drawings(patterns: PatternSet, about: About) -> bytes:
+    """Comments at the top speak of the set, and one above a pattern marks it as a cue."""
+    lines = [
+        f"; {name} = {json.dumps(value, ensure_ascii=False)}"
+        for name, value in about.fields().items()
+    ]
+    lines += [""] if lines else []
+    for index, name in enumerate(patterns.names):
+        lines += [f"; {CUE_ONLY}"] if index in about.off else []
+        lines += [f"[{name}]", *draw(patterns.cells[index]), ""]
+    return "\n".join(lines).encode("utf-8-sig")

@@ -9,6 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from hopfield_lab.core.errors import InputError, check_choice, shown
+from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.formats.blocks import Block
 from hopfield_lab.core.formats.layouts import Arrangement
 from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_SIDE, Cells, from_mask
@@ -43,6 +44,16 @@ class Group:
                 given = [self.name_of(block)] if count == 1 else [""] * count
             names += given
         return names
+
+    def abouts(self, arrangement: Arrangement) -> list[tuple[About, int]]:
+        """Each block's, with its number of patterns. Cut in another way, it is another set."""
+        return [
+            (
+                block.about if block.layout == arrangement.layout else About(),
+                arrangement.view.shape[1],
+            )
+            for block in self.blocks
+        ]
 
     def name_of(self, block: Block) -> str:
         is_whole_file = self.has_several_files or len(self.blocks) == 1

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps, PngImagePlugin
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.about import CUE_ONLY, About, about_from
 from hopfield_lab.core.formats.blocks import Block, Budget, decoding
 from hopfield_lab.core.patterns import Floats, Numbers, PatternSet, check_limits
 
@@ -143,18 +144,23 @@ def _read_sheet(file: str, image: Image.Image) -> Block | None:
         return None
     is_ink = np.asarray(_grey(image).resize(sheet.shape[::-1], Image.Resampling.BOX)) < 128
     cells = np.stack([is_ink[sheet.place(index)] for index in range(sheet.count)])
-    return Block(file, "", cells, layout="first", row_names=names)
+    about = about_from(note, note.get(CUE_ONLY, ()))
+    return Block(file, "", cells, layout="first", row_names=names, about=about)
 
 
-def write_png(patterns: PatternSet) -> bytes:
-    """All the patterns on one sheet, with their names and shape in a note inside the file."""
+def write_png(patterns: PatternSet, about: About) -> bytes:
+    """All the patterns on one sheet, with their names, shape and `about` in a note inside."""
     rows, cols = patterns.shape
     sheet = _Sheet(len(patterns), rows, cols)
     pixels = np.full(sheet.shape, GUTTER_GREY, np.uint8)
     for index, cells in enumerate(patterns.cells):
         pixels[sheet.place(index)] = np.where(cells > 0, 0, 255)
+    note: dict[str, object] = {"rows": rows, "cols": cols, "names": patterns.names}
+    note |= about.fields()
+    if about.off:
+        note[CUE_ONLY] = about.cue_marks(len(patterns))
     notes = PngImagePlugin.PngInfo()
-    notes.add_text(SHEET_KEY, json.dumps({"rows": rows, "cols": cols, "names": patterns.names}))
+    notes.add_text(SHEET_KEY, json.dumps(note))
     file = io.BytesIO()
     image = Image.fromarray(pixels).resize(sheet.size, Image.Resampling.NEAREST)
     image.save(file, "PNG", pnginfo=notes)

@@ -13,11 +13,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from hopfield_lab.core.formats.about import CUE_ONLY, FIELDS, About, about_from
 from hopfield_lab.core.formats.blocks import Block, Budget, decoding
-from hopfield_lab.core.patterns import Numbers, PatternSet
+from hopfield_lab.core.patterns import MAX_PATTERNS, Numbers, PatternSet
 
 HEADER_BYTES = 128
 MAX_DEPTH = 4
+MAX_TEXT_BYTES = 4000
 # The codes of a data element's type, and of an array's class.
 NUMBER_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8"}
 NUMBER_TYPES |= {12: "i8", 13: "u8"}
@@ -39,22 +41,29 @@ def read_mat(file: str, data: bytes, budget: Budget) -> list[Block]:
     with decoding(file):
         found = list(reader.variables(memoryview(data)[HEADER_BYTES:]))
     names = [value for name, value in found if name == "names" and isinstance(value, str)]
+    about = _about({name: np.ravel(value) for name, value in found if name in FIELDS})
     return [
-        _with_names(_block(file, name, value), names)
+        _as_exported(_block(file, name, value), names, about)
         for name, value in found
-        if not isinstance(value, str)
+        if not isinstance(value, str) and name not in FIELDS
     ]
+
+
+def _about(variables: dict[str, Numbers]) -> About:
+    fields = {name: values.item(0) for name, values in variables.items()}
+    return about_from(fields, variables.get(CUE_ONLY, np.empty(0))[:MAX_PATTERNS])
 
 
 def _block(file: str, name: str, values: Numbers) -> Block:
     return Block(file, name, values, is_variable=True, from_matlab=True)
 
 
-def _with_names(block: Block, names: list[str]) -> Block:
+def _as_exported(block: Block, names: list[str], about: About) -> Block:
     """The form that `write_mat` gives. MATLAB drops a last axis of length 1."""
     pages = np.atleast_3d(block.values)
     if block.name == "patterns" and pages.shape[2:] == (len(names),):
-        return replace(block, values=pages.transpose(2, 0, 1), layout="first", row_names=names)
+        values = pages.transpose(2, 0, 1)
+        return replace(block, values=values, layout="first", row_names=names, about=about)
     return block
 
 
@@ -116,7 +125,8 @@ class _Reader:
         elif kind == CHAR:
             code, body = next(parts)
             utf16 = "utf-16-le" if self.endian == "<" else "utf-16-be"
-            yield name, bytes(body[:400]).decode("utf-8" if code in (2, UTF8) else utf16, "replace")
+            encoding = "utf-8" if code in (2, UTF8) else utf16
+            yield name, bytes(body[:MAX_TEXT_BYTES]).decode(encoding, "replace")
         elif kind == SPARSE:
             self.budget.spend(math.prod(shape))
             rows, starts = self._numbers(next(parts)), self._numbers(next(parts))
@@ -165,7 +175,11 @@ def save_mat(variables: Mapping[str, object]) -> bytes:
     return file.getvalue()
 
 
-def write_mat(patterns: PatternSet) -> bytes:
-    """patterns(:, :, k) is the picture named names{k}."""
+def write_mat(patterns: PatternSet, about: About) -> bytes:
+    """patterns(:, :, k) is the picture named names{k}, and cue_only(k) says if it is a cue."""
     pages = patterns.cells.transpose(1, 2, 0).astype(np.float64)
-    return save_mat({"patterns": pages, "names": np.array(patterns.names, dtype=object)})
+    names = np.array(patterns.names, dtype=object)
+    variables = {"patterns": pages, "names": names, **about.fields()}
+    if about.off:
+        variables[CUE_ONLY] = np.array(about.cue_marks(len(patterns)), dtype=bool)
+    return save_mat(variables)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from pathlib import Path, PurePath
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from hopfield_lab.core.errors import N_, InputError, check_choice, check_number, check_whole, shown
+from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.formats.blocks import MAX_BYTES, MAX_CELLS, MEGABYTE, Block, Budget
 from hopfield_lab.core.formats.choices import Choice, Wishes, choose
 from hopfield_lab.core.formats.groups import group_blocks, tidy_names
@@ -47,6 +48,7 @@ class Reading:
     threshold: float | None = None
     greys: Floats | None = None
     certain: bool = False
+    about: About = field(default_factory=About)
 
     @property
     def values(self) -> dict[str, int]:
@@ -89,10 +91,16 @@ def read_patterns(
     of LAYOUTS. Images are placed as `fit` says, and cells darker than `threshold` (0 to 1) are ink.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
-    found, doubt = _read(load_files(paths), shape, order, variable, layout, fit, threshold, invert)
+    options = shape, order, variable, layout, fit, threshold, invert
+    return certain_reading(load_files(paths), *options).patterns
+
+
+def certain_reading(files: Sequence[File], *options: Any, **named: Any) -> Reading:
+    """The reading that the files and the options of `read_patterns` leave no doubt about."""
+    found, doubt = _read(files, *options, **named)
     if doubt:
         raise doubt
-    return next(found).patterns
+    return replace(next(found), certain=True)
 
 
 def load_files(paths: Iterable[FilePath]) -> list[File]:
@@ -141,13 +149,13 @@ def _read(
     grid: Shape | None = None,
 ) -> tuple[Iterator[Reading], InputError | None]:
     """The readings, each made when it is asked for, and the question that is still open."""
-    for field, value, known in (
+    for option, value, known in (
         ("order", order, ORDERS),
         ("layout", layout, LAYOUTS),
         ("fit", fit, FITS),
     ):
         if value is not None:
-            check_choice(field, value, known)
+            check_choice(option, value, known)
     if threshold is not None:
         threshold = check_number("threshold", threshold, 0, 1)
     wishes = Wishes(_checked_shape(shape), order, layout, _checked_shape(grid))
@@ -194,7 +202,15 @@ def _reading(choice: Choice) -> Reading:
     label = LABELS[
         ("picture", None) if group.blocks[0].layout == way.layout else (way.layout, way.order)
     ]
-    return Reading(choice.patterns(), label, way.layout, way.order, group.variable, group.variables)
+    return Reading(
+        choice.patterns(),
+        label,
+        way.layout,
+        way.order,
+        group.variable,
+        group.variables,
+        about=choice.about(),
+    )
 
 
 def _inverted(reading: Reading) -> Reading:

@@ -7,8 +7,9 @@ from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
-from hopfield_lab.core.errors import N_, InputError, check_choice
+from hopfield_lab.core.errors import N_, InputError, check_choice, check_whole
 from hopfield_lab.core.formats import drawings, literals, matlab, octave, tables
+from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.formats.blocks import Block, Budget
 from hopfield_lab.core.patterns import PatternSet
 
@@ -26,7 +27,7 @@ class Writer:
     title: str
     suffix: str
     media_type: str
-    write: Callable[[Any], bytes]
+    write: Callable[..., bytes]
 
 
 def _starts(signature: bytes) -> Callable[[bytes], object]:
@@ -115,9 +116,12 @@ def _decode(file: str, data: bytes) -> str:
     return text
 
 
-def write_patterns(patterns: PatternSet, format: str) -> bytes:
-    """A file in one of PATTERN_FORMATS, which reads back as the same set."""
-    return PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)].write(patterns)
+def write_patterns(patterns: PatternSet, format: str, about: About | None = None) -> bytes:
+    """A file in one of PATTERN_FORMATS, which reads back as the same set with the same `about`."""
+    about = about or About()
+    for index in about.off:
+        check_whole("off", index, 0, len(patterns) - 1)
+    return PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)].write(patterns, about)
 
 
 def format_of(file: str) -> str:

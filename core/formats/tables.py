@@ -1,6 +1,7 @@
 """Rows of numbers, with whatever titles, headers and names people and programs put around them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from itertools import product
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.about import CUE_ONLY, FIELDS, About, about_from
 from hopfield_lab.core.formats.blocks import (
     MAX_CELLS,
     Block,
@@ -41,6 +43,8 @@ class _Table:
     texts: list[dict[int, str]] = field(default_factory=list)
     """For each row, the text at its ends and of its first cells that are no number."""
     lines: list[int] = field(default_factory=list)
+    fields: list[dict[str, str]] = field(default_factory=list)
+    """For each row, what its columns say about the set."""
 
 
 def read_table(file: str, text: str, budget: Budget) -> list[Block]:
@@ -66,7 +70,7 @@ def read_exported_table(file: str, text: str, budget: Budget) -> list[Block]:
     assert header
     Budget().spend(cells=2 * text.count(header[1]))
     with decoding(file):
-        return read_rows(file, csv.reader(text.splitlines(True), delimiter=header[1]), budget)
+        return read_rows(file, csv.reader(io.StringIO(text), delimiter=header[1]), budget)
 
 
 def _split(lines: list[str]) -> Iterator[list[str]]:
@@ -100,7 +104,7 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
     """The tables in rows of cells. Blank rows and titles divide them."""
     numerals = Numerals()
     tables = [_Table()]
-    for line, cells in enumerate(rows, 1):
+    for line, (cells, fields) in enumerate(_fields_apart(rows), 1):
         budget.spend(cells=len(cells) * (3 if len(cells) > MAX_CELLS else 1))
         while cells and not cells[-1].strip():
             cells.pop()
@@ -113,6 +117,7 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
             table.rows.append(values)
             table.texts.append({at: cells[at] for at in ends + words})
             table.lines.append(line)
+            table.fields.append(fields)
             continue
         if table.rows:
             budget.spend(blocks=len(table.rows) > 1)
@@ -122,6 +127,22 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
             table.name = title_of(" ".join(table.header[:8])) if len(cells) < 8 else table.name
     tables = _rejoined([table for table in tables if table.rows])
     return [block for table in tables if (block := _block(file, table)).values.size]
+
+
+def _fields_apart(rows: Iterable[list[str]]) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """Each row without the columns that are about the set, and what it had in them."""
+    columns: dict[int, str] = {}
+    for cells in rows:
+        if not columns and "r1c1" in cells:
+            columns = {cells.index(name): name for name in FIELDS if name in cells}
+        present = sorted((at for at in columns if at < len(cells)), reverse=True)
+        yield cells, {columns[at]: from_text(cells.pop(at)) for at in present}
+
+
+def _about(table: _Table) -> About:
+    """A row that was added by hand may leave these columns empty."""
+    said = {name: value for row in table.fields[::-1] for name, value in row.items() if value}
+    return about_from(said, Numerals().row([row.get(CUE_ONLY, "") for row in table.fields]))
 
 
 def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
@@ -164,6 +185,7 @@ def _rejoined(tables: list[_Table]) -> list[_Table]:
         first.rows += table.rows
         first.texts += table.texts
         first.lines += table.lines
+        first.fields += table.fields
     return [first]
 
 
@@ -202,7 +224,7 @@ def _block(file: str, table: _Table) -> Block:
     header = header[start:end]
     name = "" if header else table.name
     block = Block(file, name, values, table.lines, row_names=names, column_names=header)
-    return _placed_by_header(block)
+    return _placed_by_header(replace(block, about=_about(table)))
 
 
 def _is_labels(column: Floats) -> bool:
@@ -230,9 +252,18 @@ def _placed_by_header(block: Block) -> Block:
     return replace(block, values=block.values[:, in_order].reshape(-1, rows, cols), layout="first")
 
 
-def write_table(patterns: PatternSet) -> bytes:
-    """One pattern a line, under a header that names each cell's row and column."""
+def write_table(patterns: PatternSet, about: About) -> bytes:
+    """One pattern a line, under a header that names each cell's row and column.
+
+    What is said of the set is repeated on each line, so that lines can be sorted and deleted.
+    """
+    more = {name: [value] * len(patterns) for name, value in about.fields().items()}
+    if about.off:
+        more[CUE_ONLY] = [*about.cue_marks(len(patterns))]
     header = ["name", *(f"r{row + 1}c{col + 1}" for row, col in np.ndindex(patterns.shape))]
     flat = patterns.cells.reshape(len(patterns), -1)
-    lines = ([name, *cells.tolist()] for name, cells in zip(patterns.names, flat, strict=True))
-    return spreadsheet([header, *lines])
+    lines = (
+        [name, *cells.tolist(), *said]
+        for name, cells, *said in zip(patterns.names, flat, *more.values(), strict=True)
+    )
+    return spreadsheet([[*header, *more], *lines])

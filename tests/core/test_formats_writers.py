@@ -12,6 +12,7 @@ from hopfield_lab.core import InputError, PatternSet, preset, train
 from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.formats import (
     PATTERN_FORMATS,
+    About,
     animation,
     readings,
     write_flips,
@@ -43,6 +44,72 @@ def test_exported_patterns_import_back_identically(kind, names, rows, cols):
     assert best.certain
     assert best.patterns.names == names
     assert np.array_equal(best.patterns.cells, patterns.cells)
+
+
+def about_in(*contents, **options):
+    files = [(f"file{at}", content) for at, content in enumerate(contents)]
+    return readings(files, **options)[0].about
+
+
+@pytest.mark.parametrize("kind", PATTERN_FORMATS)
+@given(
+    title=st.sampled_from([*AWKWARD, "", 'Șase, "mici"; =2', "a\nb", " a\u2028\\", "set_rule"])
+    | st.text(st.characters(exclude_categories=["Cc", "Cs"]), max_size=200),
+    rule=st.sampled_from([None, "hebb", "dense"]),
+    degree=st.sampled_from([None, 2, 5]),
+    names=st.lists(NAMES, min_size=1, max_size=4, unique=True),
+    cues=st.sets(st.integers(0, 3)),
+    side=st.sampled_from([1, 2, 7]),
+)
+def test_a_sets_title_rule_and_cues_import_back(kind, title, rule, degree, names, cues, side):
+    patterns = PatternSet(preset(f"random-{side}x{side}-{len(names)}-1").cells, names)
+    about = About(title, rule, degree, tuple(sorted(cues & set(range(len(names))))))
+    best = readings([("file", write_patterns(patterns, kind, about))])[0]
+    assert (best.certain, best.about, best.patterns.names) == (True, about, names)
+    assert np.array_equal(best.patterns.cells, patterns.cells)
+
+
+def test_each_format_keeps_them_where_its_own_tools_look():
+    tiny, about = preset("tiny"), About("=Șase", "dense", 4, (1,))
+    assert write_patterns(tiny, "text", about).decode("utf-8-sig").splitlines() == [
+        *['; set_title = "=Șase"', '; set_rule = "dense"', "; set_degree = 4", ""],
+        *["[A]", "###..", "", "; cue_only", "[B]", "#.#.#"],
+    ]
+    assert [row[6:] for row in rows_of(write_patterns(tiny, "csv", about))] == [
+        ["set_title", "set_rule", "set_degree", "cue_only"],
+        ["'=Șase", "dense", "4", "0"],
+        ["'=Șase", "dense", "4", "1"],
+    ]
+    variables = loadmat(io.BytesIO(write_patterns(tiny, "mat", about)), simplify_cells=True)
+    assert (variables["set_title"], variables["cue_only"].tolist()) == ("=Șase", [0, 1])
+
+
+def test_a_set_with_nothing_more_is_written_bare():
+    tiny = preset("tiny")
+    assert write_patterns(tiny, "text").decode("utf-8-sig") == "[A]\n###..\n\n[B]\n#.#.#\n"
+    assert rows_of(write_patterns(tiny, "csv"))[1] == ["A", "1", "1", "1", "-1", "-1"]
+    variables = loadmat(io.BytesIO(write_patterns(tiny, "mat")))
+    assert [name for name in variables if not name.startswith("_")] == ["patterns", "names"]
+    note = Image.open(io.BytesIO(write_patterns(tiny, "png"))).info["hopfield-lab"]
+    assert note == '{"rows": 1, "cols": 5, "names": ["A", "B"]}'
+
+
+def test_cues_follow_their_patterns_through_edits_and_joins():
+    table = "name;r1c1;r1c2;cue_only;set_degree;set_title\nC;1;1\nB;1;-1;TRUE;4,0;T\nA;-1;1;0;4;T\n"
+    assert about_in(table) == about_in(table, invert=True) == About("T", None, 4, (1,))
+    text = '; set_title = a "b"\n[D]\n; cue_only\n#.\n\n[E]\n##\n'
+    assert about_in(text) == About('a "b"', off=(0,))
+    assert about_in(table, text) == About(off=(1, 3))
+    assert about_in(table, table) == About("T", None, 4, (1, 4))
+
+
+def test_a_rule_or_cue_that_cannot_be_is_named():
+    with pytest.raises(InputError, match=r"set_rule must be one of hebb, .*not 'heb'"):
+        about_in("; set_rule = heb\n[A]\n#.\n")
+    with pytest.raises(InputError, match="set_degree must be a whole number"):
+        about_in("name,r1c1,set_degree\nA,1,2.5\n")
+    with pytest.raises(InputError, match="off must be a whole number from 0 to 1"):
+        write_patterns(preset("tiny"), "csv", About(off=(2,)))
 
 
 def test_weights_are_exact_in_both_formats():

@@ -1,4 +1,5 @@
 import shlex
+from pathlib import Path
 
 import click
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from hopfield_lab.core import preset
-from hopfield_lab.core.formats import read_patterns
+from hopfield_lab.core.formats import About, read_patterns, write_patterns
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.pattern_options import pattern_options
 
@@ -40,6 +41,16 @@ def test_it_previews_readings_whose_options_then_work():
 def test_it_converts(suffix):
     assert run(f"patterns flat.csv --shape 12x10 --order rows -o out.{suffix}").exit_code == 0
     assert np.array_equal(read_patterns(f"out.{suffix}").cells, DIGITS)
+
+
+def test_converting_keeps_a_sets_title_rule_and_cues():
+    written = write_patterns(preset("tiny"), "text", About("Două, mici", "dense", 4, (1,)))
+    Path("a.txt").write_bytes(written)
+    for source, target in ("a.txt", "b.csv"), ("b.csv", "c.mat"), ("c.mat", "d.png"):
+        assert run(f"patterns {source} -o {target}").exit_code == 0
+    assert run("patterns d.png --format text").stdout_bytes == written
+    shown = run("patterns d.png").stdout.splitlines()[1:5]
+    assert shown == ["Title: Două, mici", "Rule: dense", "Degree: 4", "Cue only: B"]
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.formats import PATTERN_FORMATS, read_patterns, readings, write_patterns
+from hopfield_lab.core.formats import PATTERN_FORMATS, About, readings, write_patterns
 from hopfield_lab.core.formats.drawings import draw
 from hopfield_lab.core.formats.layouts import LAYOUTS
-from hopfield_lab.core.formats.reading import FITS, load_files
+from hopfield_lab.core.formats.reading import FITS, File, certain_reading, load_files
 from hopfield_lab.core.formats.registry import format_of
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import is_preset, preset
@@ -45,36 +45,39 @@ def patterns_command(
     files: tuple[str, ...], output: Path | None, format_name: str | None, **options: Any
 ) -> None:
     """Show or convert the patterns in files, or in a preset."""
-    patterns = _read(files, options)
+    patterns, about = _read(files, options)
     if output:
-        content = write_patterns(patterns, format_name or format_of(output.name))
+        content = write_patterns(patterns, format_name or format_of(output.name), about)
         try:
             output.write_bytes(content)
         except OSError as error:
             raise click.FileError(str(output), error.strerror) from error
         click.echo(f"Wrote {_summary(patterns)} to {output}.")
     elif format_name:
-        click.echo(write_patterns(patterns, format_name), nl=False)
+        click.echo(write_patterns(patterns, format_name, about), nl=False)
     else:
-        click.echo("\n\n".join([_summary(patterns), *_strips(patterns)]))
+        summary = "\n".join([_summary(patterns), *_described(patterns, about)])
+        click.echo("\n\n".join([summary, *_strips(patterns)]))
 
 
-def _read(files: tuple[str, ...], options: dict[str, Any]) -> PatternSet:
+def _read(files: tuple[str, ...], options: dict[str, Any]) -> tuple[PatternSet, About]:
     if len(files) == 1 and is_preset(files[0]):
         if any(options.values()):
             raise click.UsageError("A preset takes only --output and --format.")
-        return preset(files[0])
+        return preset(files[0]), About()
+    loaded = load_files(files)
     try:
-        return read_patterns(files, **options)
+        reading = certain_reading(loaded, **options)
     except InputError as error:
         if error.code == "ambiguous":
-            _preview(files, options)
+            _preview(loaded, options)
         raise
+    return reading.patterns, reading.about
 
 
-def _preview(files: tuple[str, ...], options: dict[str, Any]) -> None:
+def _preview(files: list[File], options: dict[str, Any]) -> None:
     """The likeliest readings, each under the options that choose it."""
-    found = readings(load_files(files), **options)[:PREVIEWS]
+    found = readings(files, **options)[:PREVIEWS]
     for reading in found:
         flags = "--shape {rows}x{cols}".format(**reading.values)
         if reading.order:
@@ -90,6 +93,13 @@ def _preview(files: tuple[str, ...], options: dict[str, Any]) -> None:
 def _summary(patterns: PatternSet) -> str:
     rows, cols = patterns.shape
     return f"{len(patterns)} pattern{'s' * (len(patterns) > 1)} of {rows}×{cols} (rows × columns)"
+
+
+def _described(patterns: PatternSet, about: About) -> list[str]:
+    cues = ", ".join(patterns.names[index] for index in about.off)
+    title = "".join(filter(str.isprintable, about.title))  # a terminal obeys control characters
+    said = {"Title": title, "Rule": about.rule, "Degree": about.degree, "Cue only": cues}
+    return [f"{name}: {value}" for name, value in said.items() if value]
 
 
 def _strips(patterns: PatternSet) -> list[str]:
