@@ -60,16 +60,26 @@ def write_weights(network: Network, format: str) -> bytes:
     return WEIGHT_FORMATS[check_choice("format", format, WEIGHT_FORMATS)].write(network)
 
 
-def write_flips(cue: Cells, flips: Flips, by_hand: Sequence[bool] = ()) -> bytes:
-    """A CSV line for each change to a (rows, cols) cue. Everything counts from 1."""
+def write_flips(
+    cue: Cells,
+    flips: Flips,
+    by_hand: Sequence[bool] = (),
+    *,
+    first: int = 1,
+    decimal_comma: bool = False,
+) -> bytes:
+    """A CSV line for each change to a (rows, cols) cue, numbered from `first`.
+
+    Neurons, rows and columns count from 1.
+    """
     state, edits = cue.ravel().tolist(), list(by_hand) or [False] * len(flips)
     rows: list[Sequence[object]] = [
         ("flip", "update", "neuron", "row", "column", "value", "energy", "cause")
     ]
     changes = zip(flips.neurons, flips.times, flips.energies, edits, strict=True)
-    for number, (neuron, time, energy, is_edit) in enumerate(changes, 1):
+    for number, (neuron, time, energy, is_edit) in enumerate(changes, first):
         state[neuron] *= -1
         row, col = divmod(neuron, cue.shape[-1])
         cause = "edit" if is_edit else "update"
         rows.append((number, time, neuron + 1, row + 1, col + 1, state[neuron], energy, cause))
-    return spreadsheet(rows)
+    return spreadsheet(rows, decimal_comma=decimal_comma)

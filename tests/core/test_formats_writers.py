@@ -176,3 +176,8 @@ def test_an_export_that_lost_a_column_says_which():
 @given(st.text("a =+',;\"\t", max_size=8))
 def test_text_made_safe_for_a_spreadsheet_reads_back_exactly(text):
     assert from_text(as_text(text)) == text
+
+
+def test_flips_can_be_numbered_on_and_written_with_decimal_commas():
+    content = write_flips(np.int8([[1, -1]]), Flips([1], [-1.5], [3]), first=41, decimal_comma=True)
+    assert content.decode("utf-8-sig").splitlines()[1] == "41;3;2;1;2;1;-1,5;update"

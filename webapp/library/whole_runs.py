@@ -5,20 +5,11 @@ from itertools import groupby
 
 from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.patterns import to_bits
-from hopfield_lab.webapp import server
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.play_out import play_out as play_out
 from hopfield_lab.webapp.runs.setup import Edit
 from hopfield_lab.webapp.runs.timeline import Timeline
-
-SLICE_UPDATES = 64
-
-
-def play_out(timeline: Timeline) -> None:
-    """Go on until the run ends or fills its log, giving way to other students all along."""
-    while not (timeline.run.stop or timeline.is_full()):
-        timeline.advance(updates=SLICE_UPDATES)
-        server.sleep()
 
 
 def outcome(timeline: Timeline) -> Payload:

@@ -56,5 +56,7 @@ async function call(lab, event) {
     seed: null,
     trial: 0,
   };
-  if ((await lab.change(setup)).ok) lab.session.play();
+  if (!(await lab.change(setup)).ok) return;
+  lab.dispatchEvent(new Event("call"));
+  lab.session.play();
 }

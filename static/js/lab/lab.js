@@ -19,7 +19,7 @@ export const labData = page.data.lab;
 const OPENING = { setup: { start: "3", pmax1: 0.75, pmax2: 0.75 } };
 const MOST_UNDO = 100;
 
-/** It emits "change" whenever it needs drawing. */
+/** It emits "change" whenever it needs drawing, and "call" when hrec is about to play. */
 export class Lab extends EventTarget {
   /** @type {PatternSet | null} The shown run's set, once it has been fetched. */
   patterns = null;

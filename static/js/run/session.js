@@ -10,6 +10,7 @@ import { RunStore } from "./store.js";
 
 const PASSING_REFUSALS = ["busy", "rate", "storage"];
 const RETRY_DELAY = 2000;
+const PAUSED_DELAY = 1000;
 
 export class Session {
   store = new RunStore();
@@ -61,12 +62,19 @@ export class Session {
     return answer;
   }
 
-  /** Like send, but waits out a lost connection. @param {string} event @param {object} message */
+  /**
+   * Like send, but waits out a lost connection, and a restore waits out a paused class too.
+   * @param {string} event @param {object} message
+   */
   async deliver(event, message) {
     for (;;) {
       await this.ready;
       const answer = await this.#ask(event, message);
       if (answer.error?.code === "offline") continue;
+      if (answer.error?.code === "paused" && event === "restore") {
+        await sleep(PAUSED_DELAY);
+        continue;
+      }
       if (answer.error) toast(answer.error.message);
       return answer;
     }
@@ -101,7 +109,7 @@ export class Session {
       // Falling back to another run would lose this one, so a passing refusal is waited out.
       while (error && PASSING_REFUSALS.includes(error.code)) {
         toast(error.message);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+        await sleep(RETRY_DELAY);
         if (socket.id !== connection) return false;
         ({ error } = await this.#ask("restore", recipe));
       }
@@ -149,4 +157,9 @@ export class Session {
 function whenConnected(action) {
   if (socket.connected) action();
   else socket.once("connect", action);
+}
+
+/** @param {number} milliseconds */
+function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
