@@ -4,7 +4,7 @@ import { html, nothing, render } from "lit-html";
 import { choiceField } from "../fields.js";
 import { _, ngettext } from "../i18n.js";
 import { moveInToolbar } from "../keyboard.js";
-import { followSetup, ownSet, ownSets } from "../library/own-sets.js";
+import { followSetup, ownSet, ownSets, setTitle } from "../library/own-sets.js";
 import { memoryTools } from "../library/tools.js";
 import { byId } from "../page.js";
 import { countOnes, picture } from "../picture.js";
@@ -34,12 +34,6 @@ export function stabilityByName(lab) {
   return new Map(lab.stored.map((index, place) => [names[index], stable[place] === "1"]));
 }
 
-/** @param {string} id */
-export function setTitle(id) {
-  const other = id.startsWith("random-") ? _("Random patterns") : _("A shared set");
-  return labData.presets[id] ?? ownSet(id)?.title ?? other;
-}
-
 /** For changes that the lab knows nothing of, such as a set's title. @param {Lab} lab */
 export function redrawMemories(lab) {
   render(memoriesView(lab), byId("memories"));
@@ -51,7 +45,7 @@ export function memoriesView(lab) {
   if (lab.store === lab.own) followSetup(setup);
   const sets = { ...labData.presets };
   for (const { patterns: id, title } of ownSets()) sets[id] ??= title;
-  sets[setup.patterns] ??= setTitle(setup.patterns);
+  sets[setup.patterns] ??= setTitle(setup);
   const chooseSet = (/** @type {string} */ id) =>
     lab.change({ patterns: id, off: ownSet(id)?.off ?? [], start: null, cue: null });
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>

@@ -1,7 +1,7 @@
 /** The sets that this browser has made. The server keeps their cells, and this keeps the way back. */
 
 import { _ } from "../i18n.js";
-import { recall, remember } from "../page.js";
+import { page, recall, remember } from "../page.js";
 
 /** @import { Setup } from "../run/types.js" */
 /**
@@ -22,6 +22,13 @@ export function ownSets() {
 /** @param {string} id */
 export function ownSet(id) {
   return ownSets().find((set) => set.patterns === id);
+}
+
+/** What to call the set that a setup uses. @param {{patterns?: string, off?: number[]}} setup */
+export function setTitle({ patterns = "lab" }) {
+  const { presets } = page.data.lab ?? page.data;
+  const other = patterns.startsWith("random-") ? _("Random patterns") : _("A shared set");
+  return presets[patterns] ?? ownSet(patterns)?.title ?? other;
 }
 
 /** Change a set's entry, or with null forget it. @param {string} id @param {Partial<OwnSet> | null} change */

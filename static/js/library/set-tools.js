@@ -2,12 +2,12 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
-import { redrawMemories, setTitle } from "../lab/memories.js";
+import { redrawMemories } from "../lab/memories.js";
 import { fieldOf, iconButton, openDialog } from "../ui.js";
 import { submitted } from "./dialog.js";
 import { AFRESH, addDrawing, editSet } from "./edits.js";
 import { openImport } from "./import.js";
-import { ownSet, updateOwnSet } from "./own-sets.js";
+import { ownSet, setTitle, updateOwnSet } from "./own-sets.js";
 
 /** @import { PatternSet } from "../run/patterns.js" */
 /** @import { Editor } from "./editor.js" */
@@ -21,7 +21,7 @@ export function setTools(editor) {
   /** @param {Event} event */
   const retitle = (event) => {
     const field = fieldOf(event);
-    field.value = field.value.trim() || setTitle(id);
+    field.value = field.value.trim() || setTitle(lab.setup);
     updateOwnSet(id, { title: field.value });
     redrawMemories(lab);
   };
@@ -32,7 +32,7 @@ export function setTools(editor) {
   };
   const title = own
     ? html`<input aria-label=${_("Title of the set")} maxlength="60" .value=${own.title} @change=${retitle} />`
-    : html`<strong title=${_("Your first change makes a copy of your own.")}>${setTitle(id)}</strong>`;
+    : html`<strong title=${_("Your first change makes a copy of your own.")}>${setTitle(lab.setup)}</strong>`;
   return html`<div class="row set-tools">
     ${title}
     <span class="small muted grow">
