@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from hopfield_lab.core.patterns import Cells
+from hopfield_lab.core.errors import InputError, check_choice, check_whole
+from hopfield_lab.core.patterns import Cells, as_cells
 
 Term = tuple[int, int]
 """A sign and the index of a stored pattern."""
 
 KINDS = ("recalled", "other", "inverse", "mixture", "spurious", "cycle", "limit")
+STOPS = ("stable", "cycle", "limit")
 
 # Mixtures are sought among this many of the nearest patterns and inverses.
 CANDIDATES_FOR_THREE = 32
@@ -21,13 +24,15 @@ CANDIDATES_FOR_FIVE = 8
 class Verdict:
     """`pattern` is the stored pattern that `kind` speaks of, or else the nearest one.
 
-    `distance` counts the cells in which the state differs from it.
+    `distance` counts the cells in which the state differs from it. `stop` is why the run stopped,
+    which is a separate fact: a run that is cut short on its original has still recalled it.
     """
 
     kind: str
     pattern: int
     distance: int
     mixture: tuple[Term, ...] = ()
+    stop: str = "stable"
 
     def formula(self, names: list[str]) -> str:
         """The mixture as text, such as "sign(1 + 2 − 9)"."""
@@ -35,24 +40,44 @@ class Verdict:
         return f"sign({terms.removeprefix('+ ')})" if terms else ""
 
 
-def judge(patterns: Cells, state: Cells, original: int | None, stop: str = "stable") -> Verdict:
+def judge(
+    patterns: ArrayLike, state: ArrayLike, original: int | None, stop: str = "stable"
+) -> Verdict:
     """Name `state` among the stored `patterns`. `original` is the one that was damaged, if any."""
-    stored = patterns.reshape(len(patterns), -1)
-    differs = stored != state.ravel()
-    distances = np.count_nonzero(differs, axis=1)
+    stored, cells = _flat(patterns, state)
+    stop = check_choice("stop", stop, STOPS)
+    distances = np.count_nonzero(stored != cells, axis=1)
     nearest = int(distances.argmin())
-    if original is not None and distances[original] == distances[nearest]:
-        nearest = original
+    if original is not None:
+        original = check_whole("original", original, 0, len(stored) - 1)
+        if distances[original] == distances[nearest]:
+            nearest = original
     distance = int(distances[nearest])
 
-    if stop != "stable":
-        return Verdict(stop, nearest, distance)
     if distance == 0:
-        return Verdict("recalled" if nearest == original else "other", nearest, 0)
-    if distances.max() == state.size:
-        return Verdict("inverse", int(distances.argmax()), state.size)
-    mixture = _find_mixture(stored, state.ravel(), distances)
+        return Verdict("recalled" if nearest == original else "other", nearest, 0, stop=stop)
+    if distances.max() == cells.size:
+        return Verdict("inverse", int(distances.argmax()), cells.size, stop=stop)
+    if stop != "stable":
+        # Only a state at rest can be a false memory.
+        return Verdict(stop, nearest, distance, stop=stop)
+    mixture = _find_mixture(stored, cells, distances)
     return Verdict("mixture" if mixture else "spurious", nearest, distance, mixture)
+
+
+def _flat(patterns: ArrayLike, state: ArrayLike) -> tuple[Cells, Cells]:
+    """The patterns as (P, N) and the state as (N,). If both are grids, they must be alike."""
+    stored, cells = as_cells(patterns, "patterns"), as_cells(state, "state")
+    shape = stored.shape[1:]
+    one_is_flat = 1 in (len(shape), cells.ndim)
+    if not (shape and (cells.shape == shape or (one_is_flat and cells.size == stored[0].size))):
+        raise InputError(
+            "{field} has shape {shape}, but this network's patterns have shape {expected}.",
+            field="state",
+            shape=cells.shape,
+            expected=shape,
+        )
+    return stored.reshape(len(stored), -1), cells.ravel()
 
 
 def _find_mixture(stored: Cells, state: Cells, distances: Cells) -> tuple[Term, ...]:

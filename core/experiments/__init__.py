@@ -45,7 +45,7 @@ class Result:
         while pick and after is not None:
             wanted = replace(pick, outcome=pick.outcome or ("failed" if failed else ""))
             found, after = find_trials(self.experiment, wanted, after, 256)
-            yield from found
+            yield from (each for each in found if not failed or each.verdict.kind != "recalled")
 
 
 def run_experiment(

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.experiments.endings import Ending, as_seen_from, endings, outcome
+from hopfield_lab.core.experiments.endings import Ending, endings, outcome
 from hopfield_lab.core.experiments.experiment import Experiment, Pick
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL
 from hopfield_lab.core.patterns import Cells, Numbers
-from hopfield_lab.core.verdict import KINDS, Verdict, judge
+from hopfield_lab.core.verdict import Verdict, judge
 
 FEWEST_TO_SEARCH = 64
 
@@ -56,18 +56,11 @@ def find_trials(
 
     def matching(ending: Ending) -> Numbers:
         originals = starts.originals[ending.runs]
-        if pick.outcome == "failed":
-            return ending.runs.compress((network.patterns[originals] != ending.state).any(axis=1))
-        if pick.outcome.partition(":")[0] not in KINDS:
-            return ending.runs if pick.outcome in ("", ending.name) else ending.runs[:0]
-        verdict, fitting = ending.verdict(network), []
-        for original in set(originals.tolist()):
-            seen = as_seen_from(verdict, ending.state, network, original)
-            if pick.outcome in (seen.kind, outcome(seen)):
-                fitting.append(original)
+        fitting = [each for each in set(originals.tolist()) if _fits(pick.outcome, ending, each)]
         return ending.runs[np.isin(originals, fitting)]
 
-    rows = np.sort(np.concatenate([matching(ending) for ending in endings(runs)]))[:most].tolist()
+    matches = [matching(ending) for ending in endings(network.patterns, runs)]
+    rows = np.sort(np.concatenate(matches))[:most].tolist()
     found = []
     for row in rows:
         original = None if starts.originals[row] == NO_ORIGINAL else int(starts.originals[row])
@@ -77,3 +70,12 @@ def find_trials(
         found.append(Trial(setup, cue, state, verdict, subject.names, int(runs.flips[row])))
     after += rows[-1] + 1 if len(rows) == most else len(trials)
     return found, after if after < sum(each.rounds for each in blocks) * pick.count else None
+
+
+def _fits(wanted: str, ending: Ending, original: int) -> bool:
+    if not wanted:
+        return True
+    if wanted == "failed":
+        return not ending.recalls(original)
+    verdict = ending.verdict_from(original)
+    return wanted in (verdict.kind, outcome(verdict), ending.name)

@@ -9,11 +9,11 @@ import numpy as np
 
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import cost, intervals, parameters
-from hopfield_lab.core.experiments.endings import as_seen_from, endings, outcome
+from hopfield_lab.core.experiments.endings import endings, outcome
 from hopfield_lab.core.experiments.experiment import Block, Pick, Row, Tally
 from hopfield_lab.core.experiments.parameters import Parameter
 from hopfield_lab.core.experiments.recognition import MOST_APART, OnOriginals
-from hopfield_lab.core.experiments.starts import Starts, at_random, explicit, noisy
+from hopfield_lab.core.experiments.starts import NO_ORIGINAL, Starts, at_random, explicit, noisy
 from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import Numbers, from_mask, to_bits
 from hopfield_lab.core.verdict import KINDS
@@ -53,12 +53,11 @@ class Confusion(Judged):
         starts = self.starts(block, trials)
         few = len(network.patterns) <= MOST_APART
         counts: Counter[tuple[int, str]] = Counter()
-        for ending in endings(self.subject.recall(starts.cues, trials)):
-            verdict = ending.verdict(network)
+        for ending in endings(network.patterns, self.subject.recall(starts.cues, trials)):
             points = (trials[ending.runs] % block.points).tolist()
             pairs = Counter(zip(points, starts.originals[ending.runs].tolist(), strict=True))
             for (point, original), count in pairs.items():
-                seen = as_seen_from(verdict, ending.state, network, original)
+                seen = ending.verdict_from(original)
                 counts[point, outcome(seen) if few else seen.kind] += count
         return dict(counts)
 
@@ -128,8 +127,11 @@ class Attractors(Judged):
         network, names = self.subject.network(), self.subject.names
         runs = self.subject.recall(self.starts(block, trials).cues, trials)
         tally: Tally = {"trials": len(trials)}
-        for ending in endings(runs):
-            verdict = ending.verdict(network)
+        # A state can be called recalled only if every start has the same original.
+        shared = self.settings["starts"] == "noisy" and len(self.originals) == 1
+        original = int(self.originals[0]) if shared else NO_ORIGINAL
+        for ending in endings(network.patterns, runs):
+            verdict = ending.verdict_from(original)
             facts = {
                 "kind": verdict.kind,
                 "pattern": names[verdict.pattern],
@@ -138,7 +140,8 @@ class Attractors(Judged):
                 "energy": round(network.energy(ending.state), 6),
                 "state": to_bits(ending.state),
             }
-            tally[Attractor(ending.name, int(trials[ending.runs[0]]), facts)] = len(ending.runs)
+            attractor = Attractor(ending.name, int(trials[ending.runs[0]]), facts)
+            tally[attractor] = tally.get(attractor, 0) + len(ending.runs)
         return tally
 
     def rows(self, tally: Tally) -> Iterator[Row]:

@@ -145,11 +145,19 @@ def test_verdicts():
     assert judge(Y, np.sign(Y[1] + Y[2] + Y[7]), 1).formula(names) == "sign(1 + 2 + 9)"
     assert judge(Y, np.sign(Y[1] - Y[2] + Y[7]), 1).formula(names) == "sign(1 + 9 − 2)"
     assert judge(Y, np.sign(Y[:5].sum(axis=0)), 1).formula(names) == "sign(0 + 1 + 2 + 3 + 4)"
-    assert judge(Y, Y[3], 3, "limit").kind == "limit"
     near = Y[4].copy()
     near[0, :3] *= -1
     verdict = judge(Y, near, 0)
     assert (verdict.kind, verdict.pattern, verdict.distance) == ("spurious", 4, 3)
+
+
+@pytest.mark.parametrize("stop", ["stable", "cycle", "limit"])
+def test_the_state_is_named_first_and_the_stop_is_a_separate_fact(stop):
+    states = [Y[3], Y[2], -Y[2], np.sign(Y[1] + Y[2] + Y[7])]
+    verdicts = [judge(Y, state, 3, stop) for state in states]
+    last = "mixture" if stop == "stable" else stop
+    assert [each.kind for each in verdicts] == ["recalled", "other", "inverse", last]
+    assert {each.stop for each in verdicts} == {stop}
 
 
 def test_the_core_loads_no_server():

@@ -69,6 +69,53 @@ def test_every_row_lists_its_own_trials_and_each_replays(name, options):
             assert (to_bits(run.state), len(run.flips)) == (to_bits(trial.state), trial.flips)
 
 
+@pytest.mark.parametrize(
+    "cut_short",
+    [
+        {"max_sweeps": 1},
+        {"temperature": 0.2, "max_sweeps": 5},
+        {"order": "synchronous", "max_sweeps": 2},
+    ],
+)
+def test_every_experiment_counts_as_recalled_the_runs_that_end_on_their_original(cut_short):
+    options = {"pattern": "3", "trials": 60, **cut_short}
+    original = preset("lab").cells[3]
+
+    def by_hand(result, row):
+        trials = list(result.trials(row))
+        equal = [(replay(each.setup).state.ravel() == original.ravel()).all() for each in trials]
+        assert [each.verdict.kind == "recalled" for each in trials] == equal
+        assert len(list(result.trials(row, failed=True))) == equal.count(False)
+        assert ("recalled", "limit") in {(t.verdict.kind, t.verdict.stop) for t in trials}
+        return sum(equal)
+
+    noise = run_experiment("noise", max_noise=0.25, steps=2, **options)
+    assert noise.rows[1]["recalled"] == by_hand(noise, 1) > 30
+    thresholds = run_experiment("thresholds", steps=5, **options)
+    assert thresholds.rows[18]["recalled"] == by_hand(thresholds, 18) > 30
+    for name, more in (("confusion", {}), ("attractors", {"starts": "noisy"})):
+        result = run_experiment(name, noise=0.25, **more, **options)
+        assert [row["kind"] for row in result.rows].count("recalled") == 1
+        assert result.rows[0]["count"] == by_hand(result, 0) > 30
+
+
+def test_a_memory_is_one_attractor_however_the_runs_stop_on_it():
+    result = run_experiment("attractors", starts="noisy", noise=0.25, trials=200, max_sweeps=2)
+    memories = [row["pattern"] for row in result.rows if row["kind"] == "other"]
+    assert sorted(memories) == sorted(preset("lab").names)
+    trials = [trial for row in range(8) for trial in result.trials(row)]
+    assert len(trials) == sum(row["count"] for row in result.rows[:8])
+    assert {trial.verdict.stop for trial in trials} == {"stable", "limit"}
+
+
+def test_a_start_with_no_original_is_never_recalled():
+    result = run_experiment("attractors", trials=300)
+    last = preset("lab").cells[-1]
+    row = next(at for at, row in enumerate(result.rows) if row["state"] == to_bits(last))
+    assert result.rows[row]["kind"] == "other"
+    assert len(list(result.trials(row, failed=True))) == result.rows[row]["count"]
+
+
 @given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=1, max_size=8))
 def test_noise_for_many_trials_is_the_labs(percents):
     pmax, trials = np.array(percents) / 100, np.arange(len(percents))

@@ -150,6 +150,15 @@ def test_the_landscape_draws_the_students_run_with_its_edits_and_so_does_its_lin
     assert linked.to_query(linked.experiment(hub.models)) == first["query"]
 
 
+@pytest.mark.parametrize("cut_short", [{"max_sweeps": 1}, {"temperature": 0.2, "max_sweeps": 4}])
+def test_the_curve_for_a_class_agrees_with_the_verdicts_of_runs_cut_short(app, cut_short):
+    asked = {"setup": cut_short, "pattern": "3"}
+    points = app.test_client().post("/experiments/curve", json=asked).json["points"]
+    verdicts = run_experiment("confusion", pattern="3", noise=0.25, **cut_short).rows[0]
+    assert (points[10]["x"], verdicts["kind"]) == (0.25, "recalled")
+    assert points[10]["y"] == pytest.approx(verdicts["share"], abs=0.05)
+
+
 def test_the_curve_for_a_class(app):
     answer = app.test_client().post("/experiments/curve", json={"setup": {"seed": 77}})
     points = {point["x"]: point["y"] for point in answer.json["points"]}

@@ -114,6 +114,7 @@ def _listed(trial: Trial) -> Payload:
         "state": to_bits(trial.state),
         "verdict": {
             "kind": verdict.kind,
+            "stop": verdict.stop,
             "pattern": trial.names[verdict.pattern],
             "mixture": verdict.formula(trial.names),
             "flips": trial.flips,
