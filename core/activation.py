@@ -49,7 +49,7 @@ def cold_bars(network: Network, tie: str = "keep") -> Bars:
 
 @dataclass(frozen=True, slots=True)
 class Dynamics:
-    """How a run proceeds. A cool-down takes the temperature to 0 over that many sweeps."""
+    """How a run proceeds. From sweep `cool_from`, T falls to 0 over `cool_down` sweeps."""
 
     order: str = "random"
     tie: str = "keep"
@@ -61,14 +61,20 @@ class Dynamics:
     def __post_init__(self) -> None:
         check_choice("order", self.order, ORDERS)
         check_choice("tie", self.tie, TIES)
-        check_number("temperature", self.temperature, 0, MAX_TEMPERATURE)
-        check_whole("max_sweeps", self.max_sweeps, 1, MAX_SWEEPS)
-        check_whole("cool_down", self.cool_down, 0, MAX_SWEEPS)
+        numbers = {
+            "temperature": check_number("temperature", self.temperature, 0, MAX_TEMPERATURE),
+            "max_sweeps": check_whole("max_sweeps", self.max_sweeps, 1, MAX_SWEEPS),
+            "cool_down": check_whole("cool_down", self.cool_down, 0, MAX_SWEEPS),
+            "cool_from": check_whole("cool_from", self.cool_from, 0, MAX_SWEEPS),
+        }
+        for name, number in numbers.items():
+            object.__setattr__(self, name, number)
 
     def temperature_at(self, sweep: int) -> float:
         if not self.cool_down:
             return self.temperature
-        return self.temperature * max(0.0, 1 - (sweep - self.cool_from) / self.cool_down)
+        cooling_for = max(sweep - self.cool_from, 0)
+        return self.temperature * max(0.0, 1 - cooling_for / self.cool_down)
 
     def visiting_order(self, size: int, seed: int, trial: Trials, sweep: int) -> Words:
         """The neurons in the order of one asynchronous sweep."""

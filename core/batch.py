@@ -9,7 +9,7 @@ from hopfield_lab.core.activation import Dynamics
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, Numbers, from_mask
-from hopfield_lab.core.randomness import MAX_TRIAL, check_seed
+from hopfield_lab.core.randomness import check_seed, check_trials
 from hopfield_lab.core.sweeps import sums_and_needs, sweep_in_turn
 
 # A group's working arrays stay near the processor's cache, however many cues there are.
@@ -42,36 +42,25 @@ def recall_many(
 ) -> Recalls:
     """Run from each cue. Row k is `recall(..., trial=k)`, or `trial=trials[k]` if given."""
     states = network.flat(cues, "cues")
-    if states.ndim == 1 and np.shape(cues)[0] == 1 and np.ndim(cues) > 1:
+    shape = np.asarray(cues).shape
+    if states.ndim == 1 and shape[0] == 1 and len(shape) > 1:
         states = states[None]
     if states.ndim != 2:
         raise InputError("cues must be a stack of patterns. For one, use recall.")
     dynamics = Dynamics(order, tie, temperature, max_sweeps, cool_down)
     seed = check_seed(seed)
-    numbers = _trial_numbers(trials, len(states))
+    numbers = np.arange(len(states)) if trials is None else check_trials(trials, len(states))
 
     batch = _Batch(network, states, dynamics, seed, numbers)
     running: Numbers = np.arange(len(states))
     group = max(CELLS_IN_A_GROUP // network.size, FEWEST_IN_A_GROUP)
-    for sweep in range(max_sweeps):
+    for sweep in range(dynamics.max_sweeps):
         # Groups are formed anew for each sweep, so that the few slow runs end up together.
         groups = np.array_split(running, -(-len(running) // group))
         running = np.concatenate([batch.sweep(runs, sweep) for runs in groups])
         if not running.size:
             break
-    return Recalls(states.reshape(np.shape(cues)), batch.stops, batch.flips, batch.sweeps, seed)
-
-
-def _trial_numbers(trials: ArrayLike | None, count: int) -> Numbers:
-    numbers = np.arange(count) if trials is None else np.asarray(trials)
-    whole = numbers.shape == (count,) and numbers.dtype.kind in "iu"
-    if not whole or numbers.min() < 0 or numbers.max() > MAX_TRIAL:
-        raise InputError(
-            "trials must hold one whole number from 0 to {most} for each of the {count} cues.",
-            most=MAX_TRIAL,
-            count=count,
-        )
-    return numbers
+    return Recalls(states.reshape(shape), batch.stops, batch.flips, batch.sweeps, seed)
 
 
 class _Batch:

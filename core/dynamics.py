@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hopfield_lab.core.activation import Dynamics, cold_bars
-from hopfield_lab.core.errors import InputError, check_whole
+from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells
-from hopfield_lab.core.randomness import MAX_TRIAL, check_seed
+from hopfield_lab.core.randomness import check_seed, check_trial
 
 Stop = Literal["stable", "cycle", "limit"]
 UNLIMITED = sys.maxsize
@@ -193,9 +193,8 @@ def recall(
     if state.ndim != 1:
         raise InputError("cue must be one pattern. For many, use recall_many.")
     dynamics = Dynamics(order, tie, temperature, max_sweeps, cool_down)
-    trial = check_whole("trial", trial, 0, MAX_TRIAL)
-    run = Run(network, state, dynamics, check_seed(seed), trial)
+    run = Run(network, state, dynamics, check_seed(seed), check_trial(trial))
     flips = run.advance()
     assert run.stop is not None
-    final = run.state.reshape(np.shape(cue))
+    final = run.state.reshape(np.asarray(cue).shape)
     return Recall(final, flips.neurons, flips.energies, run.stop, run.sweeps, run.seed)

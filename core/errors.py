@@ -1,9 +1,10 @@
 """The one error for bad input. It keeps its wording apart from its values, to be translated."""
 
-import math
 from collections.abc import Collection
-from numbers import Integral, Real
+from fractions import Fraction
 from typing import Any
+
+import numpy as np
 
 
 class InputError(ValueError):
@@ -25,17 +26,22 @@ def N_(text: str) -> str:
     return text
 
 
+def plain(value: Any) -> Any:
+    """A NumPy scalar as Python's own. Narrow ones overflow and round where Python's do not."""
+    is_scalar = isinstance(value, (np.generic, np.ndarray)) and value.ndim == 0
+    return value.item() if is_scalar else value
+
+
 def shown(value: object) -> str:
     """A user's value, short enough to quote in a message."""
-    text = repr(value)
+    text = repr(plain(value))
     return text if len(text) <= 40 else text[:39] + "…"
 
 
 def check_whole(field: str, value: object, low: int, high: int) -> int:
-    if type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool)):
-        whole = int(value)
-        if low <= whole <= high:
-            return whole
+    value = plain(value)
+    if isinstance(value, int) and not isinstance(value, bool) and low <= value <= high:
+        return value
     raise InputError(
         "{field} must be a whole number from {low} to {high}, not {value}.",
         field=field,
@@ -46,9 +52,9 @@ def check_whole(field: str, value: object, low: int, high: int) -> int:
 
 
 def check_number(field: str, value: object, low: float, high: float) -> float:
-    number = float(value) if isinstance(value, (float, int, Real)) else math.nan
-    if low <= number <= high:
-        return number
+    value = plain(value)
+    if isinstance(value, (float, int, Fraction)) and low <= value <= high:
+        return float(value)
     raise InputError(
         "{field} must be a number from {low} to {high}, not {value}.",
         field=field,

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.patterns import Cells, Floats, Numbers, as_cells
+from hopfield_lab.core.patterns import Cells, Floats, Numbers, as_cells, read_only
 
 TOLERANCE = 1e-9
 """A real-valued net input this close to 0 is a tie."""
@@ -35,25 +35,41 @@ class Field(Protocol):
 
 
 class Network(ABC):
-    """An immutable trained network."""
+    """A trained network. Its parts are derived from one another, so `train` freezes them all."""
 
     rule = ""
     finished = True
     """False if the rule gave up before it had learnt every pattern."""
+    threshold: Floats
+    scaled_threshold: Floats
+    cache: dict[object, Any]
+    """For what other modules derive from the thresholds."""
+    _frozen = False
 
     def __init__(self, patterns: Cells, scale: float, tolerance: float) -> None:
         self.shape: tuple[int, ...] = patterns.shape[1:]
         self.patterns = patterns.reshape(len(patterns), -1)
-        self.patterns.flags.writeable = False
         self.size: int = self.patterns.shape[1]
         self.scale = scale
         self.tolerance = tolerance
-        self.own_votes = [0.0] * self.size
+        self.own_votes = (0.0,) * self.size
         """What each neuron adds to its own sum, if it feeds itself."""
         self._set_threshold(0.0)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._frozen:
+            raise AttributeError(f"A trained network's {name} cannot be set. Train another.")
+        super().__setattr__(name, value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy is frozen too, though NumPy makes the copies of its arrays writeable."""
+        vars(self).update(state, _frozen=True)
+        for value in state.values():
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
     def with_threshold(self, threshold: ArrayLike) -> Self:
-        """The same memories with other thresholds: one number, or one for each neuron."""
+        """A frozen copy with other thresholds: one number, or one for each neuron."""
         other = copy.copy(self)
         other._set_threshold(threshold)
         return other
@@ -66,11 +82,8 @@ class Network(ABC):
                 "threshold must be one finite number, or one for each of the {size} neurons.",
                 size=self.size,
             )
-        self.threshold: Floats = np.broadcast_to(given.ravel(), self.size).astype(np.float64)
-        self.threshold.flags.writeable = False
-        self.scaled_threshold: Floats = self.threshold * self.scale
-        self.cache: dict[object, Any] = {}
-        """For what other modules derive from the thresholds."""
+        each = read_only(np.broadcast_to(given.ravel(), self.size).astype(np.float64))
+        vars(self).update(threshold=each, scaled_threshold=read_only(each * self.scale), cache={})
 
     def flat(self, states: ArrayLike, field: str = "state") -> Cells:
         """A checked copy with neurons along the last axis: (N,) for one state, (K, N) for many."""
@@ -92,7 +105,7 @@ class Network(ABC):
 
     def net_input(self, states: ArrayLike) -> Floats:
         """Equation (1) for every neuron, shaped as the state is."""
-        return self.net_from(self.sums(self.flat(states))).reshape(np.shape(states))
+        return self.net_from(self.sums(self.flat(states))).reshape(np.asarray(states).shape)
 
     def net_from(self, sums: Numbers) -> Floats:
         excess = sums - self.scaled_threshold
@@ -110,7 +123,7 @@ class Network(ABC):
 
     @property
     def weights(self) -> Floats | None:
-        """The N×N weight matrix, or None if the rule has none."""
+        """The N×N weight matrix, read-only, or None if the rule has none."""
         return None
 
     @property
@@ -141,18 +154,16 @@ class WeightNetwork(Network):
         super().__init__(patterns, scale, TOLERANCE * scale)
         # A flip moves every sum by twice a coupling, so that is the matrix worth keeping.
         couplings *= 2
-        self.steps = couplings
-        self.steps.flags.writeable = False
+        self.steps = read_only(couplings)
         self._rows = list(self.steps)
-        self.own_votes = (self.steps.diagonal() / 2).tolist()
+        self.own_votes = tuple((self.steps.diagonal() / 2).tolist())
 
     @property
     def weights(self) -> Floats:
-        return self.steps / (2.0 * self.scale)
+        return read_only(self.steps / (2.0 * self.scale))
 
     def weights_of(self, neuron: int) -> Floats:
-        weights: Floats = self.steps[neuron] / (2.0 * self.scale)
-        return weights
+        return read_only(self.steps[neuron] / (2.0 * self.scale))
 
     def sums(self, states: Cells) -> Numbers:
         sums: Numbers = states.astype(self.steps.dtype) @ self.steps / 2

@@ -1,23 +1,26 @@
 """Damaging a pattern as the lab does, and making random ones."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hopfield_lab.core import randomness
 from hopfield_lab.core.errors import check_number
-from hopfield_lab.core.patterns import Cells, Floats, from_mask
-from hopfield_lab.core.randomness import Trials
+from hopfield_lab.core.patterns import Cells, Floats, as_cells, from_mask
+from hopfield_lab.core.randomness import Trials, check_seed, check_trial, check_trials
 
 
-def perturb(pattern: Cells, pmax1: float, pmax2: float, seed: int, trial: Trials = 0) -> Cells:
+def perturb(
+    pattern: ArrayLike, pmax1: float, pmax2: float, seed: int, trial: ArrayLike = 0
+) -> Cells:
     """Each cell draws u in [0, 1) and inverts if u ≥ pmax: pmax1 for ink, pmax2 for background.
 
     So pmax = 0.75 is 25% noise. An array of trials gives one damaged copy for each.
     """
-    check_number("pmax1", pmax1, 0, 1)
-    check_number("pmax2", pmax2, 0, 1)
-    damaged = with_noise(pattern.ravel() > 0, np.array([pmax1, pmax2]), seed, trial)
-    return damaged.reshape(np.shape(trial) + pattern.shape)
+    cells = as_cells(pattern, "pattern")
+    pmax = np.array([check_number("pmax1", pmax1, 0, 1), check_number("pmax2", pmax2, 0, 1)])
+    trials = check_trials(trial, np.size(trial)) if np.ndim(trial) else check_trial(trial)
+    damaged = with_noise(cells.ravel() > 0, pmax, check_seed(seed), trials)
+    return damaged.reshape(np.shape(trials) + cells.shape)
 
 
 def with_noise(ink: NDArray[np.bool_], pmax: Floats, seed: int, trial: Trials) -> Cells:
@@ -37,5 +40,5 @@ def with_noise(ink: NDArray[np.bool_], pmax: Floats, seed: int, trial: Trials) -
 def random_patterns(count: int, shape: tuple[int, ...], seed: int) -> Cells:
     """Patterns whose cells are fair coin tosses. A larger count only adds to the end."""
     size = int(np.prod(shape))
-    draws = randomness.words(randomness.PATTERNS, seed, np.arange(count), 0, size)
+    draws = randomness.words(randomness.PATTERNS, check_seed(seed), np.arange(count), 0, size)
     return from_mask(draws >= 2**31).reshape(count, *shape)

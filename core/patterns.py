@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from hopfield_lab.core.errors import InputError, shown
 
@@ -36,6 +36,12 @@ def as_cells(values: ArrayLike, field: str) -> Cells:
             value=shown(array[wrong].flat[0].item()),
         )
     return array.astype(np.int8, order="C")
+
+
+def read_only(array: Numbers) -> Numbers:
+    """The same array, which now raises if it is written to."""
+    array.flags.writeable = False
+    return array
 
 
 def from_mask(is_ink: ArrayLike) -> Cells:
@@ -89,12 +95,15 @@ class PatternSet:
             raise InputError("A set needs cells shaped (P, rows, cols) and P names.")
         check_limits(*cells.shape)
         _check_names(self.names)
-        cells.flags.writeable = False
-        object.__setattr__(self, "cells", cells)
+        object.__setattr__(self, "cells", read_only(cells))
         object.__setattr__(self, "names", list(self.names))
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Numbers:
+        """To NumPy a set is its cells, so it goes wherever an array of patterns does."""
+        return np.array(self.cells, dtype=dtype, copy=copy)
 
     @property
     def shape(self) -> tuple[int, int]:

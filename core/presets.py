@@ -8,7 +8,6 @@ from pathlib import Path
 from hopfield_lab.core.errors import N_, check_choice
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import PatternSet, check_limits, from_mask
-from hopfield_lab.core.randomness import check_seed
 
 DATA = Path(__file__).parent / "data"
 RANDOM_SET = re.compile(r"random-(\d{1,4})x(\d{1,4})-(\d{1,6})-(\d{1,10})", re.ASCII)
@@ -38,7 +37,7 @@ def preset(name: str) -> PatternSet:
     if match := RANDOM_SET.fullmatch(name):
         rows, cols, count, seed = map(int, match.groups())
         check_limits(count, rows, cols)
-        cells = random_patterns(count, (rows, cols), check_seed(seed))
+        cells = random_patterns(count, (rows, cols), seed)
         return PatternSet(cells, [str(number + 1) for number in range(count)])
     return _load(check_choice("patterns", name, PRESETS))
 

@@ -9,10 +9,10 @@ from secrets import randbelow
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from hopfield_lab.core.errors import check_whole
-from hopfield_lab.core.patterns import Floats
+from hopfield_lab.core.errors import InputError, check_whole
+from hopfield_lab.core.patterns import Floats, Numbers
 
 Words = NDArray[np.uint32]
 Trials = int | NDArray[np.integer[Any]]
@@ -31,6 +31,22 @@ _MULTIPLIER = np.array(0x9E3779B1, dtype=np.uint32)
 def check_seed(seed: object) -> int:
     """The given seed, or for None a new one that is short enough to read aloud."""
     return randbelow(1_000_000) if seed is None else check_whole("seed", seed, 0, MAX_SEED)
+
+
+def check_trial(trial: object) -> int:
+    return check_whole("trial", trial, 0, MAX_TRIAL)
+
+
+def check_trials(trials: ArrayLike, count: int) -> Numbers:
+    numbers = np.asarray(trials)
+    whole = numbers.shape == (count,) and numbers.dtype.kind in "iu"
+    if not whole or ((numbers < 0) | (numbers > MAX_TRIAL)).any():
+        raise InputError(
+            "trials must hold one whole number from 0 to {most} for each of the {count} cues.",
+            most=MAX_TRIAL,
+            count=count,
+        )
+    return numbers
 
 
 def _scramble(x: Any) -> Any:

@@ -225,6 +225,6 @@ def train(
             neurons=MAX_NEURONS,
         )
     chosen = check_rule(rule, self_connections, degree)
-    network = chosen.learn(Training(cells, self_connections, int(degree), progress))
+    network = chosen.learn(Training(cells, bool(self_connections), int(degree), progress))
     network.rule = rule
     return network.with_threshold(threshold)

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from hopfield_lab.core.errors import check_choice
+import numpy as np
+
+from hopfield_lab.core.errors import InputError, check_choice, plain
 from hopfield_lab.core.experiments.capacity import Capacity
 from hopfield_lab.core.experiments.experiment import Experiment, Tally
 from hopfield_lab.core.experiments.landscape import Landscape
@@ -58,16 +60,19 @@ def run_experiment(
     **options: Any,
 ) -> Result:
     """`options` are the experiment's settings, and a Subject's fields such as rule and seed."""
-    chosen = {key: options.pop(key) for key in SUBJECT_FIELDS & options.keys()}
+    chosen = {key: plain(options.pop(key)) for key in SUBJECT_FIELDS & options.keys()}
+    chosen["off"] = tuple(np.ravel(chosen.get("off", ())).tolist())
     if isinstance(patterns, str):
         subject = Subject(patterns, given=preset(patterns), **chosen)
-    else:
+    elif isinstance(patterns, PatternSet):
         subject = Subject("", given=patterns, **chosen)
+    else:
+        raise InputError("patterns must be a preset's name, or a PatternSet(cells, names).")
     experiment = EXPERIMENTS[check_choice("experiment", name, EXPERIMENTS)](subject, options)
-    experiment.check_budget(budget)
+    experiment.check_budget(plain(budget))
     tally: Tally = {}
     done, total = 0, experiment.total
-    for chunk in experiment.chunks(chunk_size):
+    for chunk in experiment.chunks(plain(chunk_size)):
         experiment.add(tally, experiment.run(chunk))
         done += len(chunk.trials)
         progress(done, total)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+
 from hopfield_lab.core.errors import N_, InputError, check_choice, check_number, check_whole
 
 Kind = Literal["whole", "number", "share", "choice", "choices", "pattern"]
@@ -47,7 +49,7 @@ class Parameter:
             return value if value == "" else check_choice(name, value, patterns)
         if self.kind == "choice":
             return check_choice(name, str(value), self.choices)
-        listed = value if isinstance(value, (list, tuple)) else str(value).split(",")
+        listed = value if isinstance(value, (list, tuple, np.ndarray)) else str(value).split(",")
         words = (str(each).strip() for each in listed)
         chosen = {check_choice(name, word, self.choices) for word in words if word}
         return tuple(choice for choice in self.choices if choice in chosen)
