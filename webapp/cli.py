@@ -16,6 +16,7 @@ COMMANDS = {
     "experiment": "hopfield_lab.webapp.experiments.cli:experiment_command",
     "classes": "hopfield_lab.webapp.classroom.cli:classes_command",
     "backup": "hopfield_lab.webapp.backup:backup_command",
+    "restore": "hopfield_lab.webapp.backup:restore_command",
 }
 
 

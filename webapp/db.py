@@ -4,7 +4,7 @@ import errno
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,18 +17,19 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import postgres, server
+from hopfield_lab.webapp import data_folder, db_file, postgres, server
 from hopfield_lab.webapp.config import Config
 
 T = TypeVar("T")
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-FILE_NAME = "lab.sqlite"
+FILE_NAME = data_folder.FILE_NAME
 READERS = 4
 LARGEST_BATCH = 100
 LOCK_WAIT_SECONDS = 10
-# FULL makes a commit outlast a power cut, and secure_delete overwrites what a teacher deletes.
-PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+# FULL makes a commit outlast a power cut, on macOS only with fullfsync.
+# secure_delete overwrites what a teacher deletes.
+PRAGMAS = ("fullfsync=ON", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 NO_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -61,7 +62,8 @@ class Database:
         self._waiting: list[_Write] = []
         self._writer = server.turnstile()
         self._readers = server.turnstile(READERS)
-        self._is_open = False
+        self._watch: db_file.FileWatch | None = None
+        self._is_open = self._is_closed = False
         try:
             self._open()
         except InputError as error:
@@ -74,6 +76,7 @@ class Database:
         """Run `work` off the loop. Writers do not hold it up."""
 
         def run() -> T:
+            self._check()
             with self._explained(), Session(self.engine) as session:
                 return work(session)
 
@@ -99,21 +102,48 @@ class Database:
         return result
 
     def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds copies of deleted rows."""
+        """Empty the write-ahead log into the file. The log still holds copies of deleted rows."""
 
         def run() -> None:
+            self._commit([])  # tells the watch of a stamp that another process has made
+            self._check()
             with self._explained(), closing(self.engine.raw_connection()) as connection:
                 connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._check()  # from now on the stamp before the checkpoint is an old copy's
 
-        if not self.is_shared:
+        if self._watch:
             with self._writer:
                 server.off_loop(run)
 
+    def close(self) -> None:
+        """Wait for the work under way, and refuse any more."""
+        with self._writer, ExitStack() as readers:
+            for _ in range(READERS):
+                readers.enter_context(self._readers)
+            self._is_closed = True
+            watch, self._watch = self._watch, None
+            # The last connection to close writes the log into the file, unless it is the watch's.
+            if watch and not watch.is_overwritten():
+                watch.connection.close()
+            self.engine.dispose()
+            if watch:
+                watch.connection.close()
+
+    def _check(self) -> None:
+        if self._is_closed:
+            raise InputError("The server is stopping.", code="storage")
+        if self._watch:
+            self._watch.check()
+
     def _commit(self, batch: list[_Write]) -> None:
         try:
+            self._check()
             with self._explained(), _writing(self.engine) as connection:
+                if self._watch:
+                    self._watch.begin_write(connection)
                 for write in batch:
                     _attempt(connection, write)
+            self._check()  # a commit to a deleted file succeeds, but must not be acknowledged
         except Exception as error:
             for write in batch:
                 write.error = error
@@ -126,6 +156,8 @@ class Database:
                 server.off_loop(self._open)
 
     def _open(self) -> None:
+        if self._is_open or self._is_closed:
+            return
         with self._explained():
             if self.is_shared:
                 # Writers take turns, so of the workers that start together only one migrates.
@@ -134,9 +166,12 @@ class Database:
                         _upgrade(connection, "head")
                         log.info("Migrated the database")
             else:
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                if not (self.path.exists() and _file_is_current(self.path)):
+                db_file.refuse_foreign_log(self.path)
+                data_folder.make_private(self.path.parent)
+                if not _file_is_current(self.path):
                     migrate(self.path)
+                self.engine.connect().close()  # gives a restored backup its log
+                self._watch = db_file.FileWatch(self.path)
         self._is_open = True
 
     @contextmanager
@@ -178,9 +213,16 @@ class Database:
 
 def migrate(path: Path, revision: str = "head") -> None:
     """Bring a database to a revision in one transaction, so that a crash changes nothing."""
+    stamp = db_file.stamp_on_disk(path)
     # Alembic alters a table by dropping it, which would cascade if foreign keys were on.
     with _writing(_sqlite(path, "foreign_keys=OFF", poolclass=NullPool)) as connection:
         _upgrade(connection, revision)
+        db_file.restamp(connection, db_file.latest_stamp(connection) if stamp is None else stamp)
+
+
+def revisions() -> list[str]:
+    """The versions of the tables that this release knows, the newest first."""
+    return [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
 
 
 def _upgrade(connection: Connection, revision: str) -> None:
@@ -191,10 +233,7 @@ def _upgrade(connection: Connection, revision: str) -> None:
 
 def _file_is_current(path: Path) -> bool:
     """It is opened read-only, as it may be a newer release's."""
-    address = path.resolve().as_uri() + "?mode=ro"
-    engine = create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool
-    )
+    engine = create_engine("sqlite://", creator=lambda: db_file.read_only(path), poolclass=NullPool)
     with engine.connect() as connection:
         return _is_current(connection, path)
 
@@ -202,7 +241,7 @@ def _file_is_current(path: Path) -> bool:
 def _is_current(connection: Connection, name: object) -> bool:
     """Whether it needs no migration."""
     stored = MigrationContext.configure(connection).get_current_revision()
-    known = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
+    known = revisions()
     if stored is not None and stored not in known:
         raise InputError(
             "{file} was written by a newer Hopfield Lab, and has been left as it is. "

@@ -144,9 +144,9 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                "Port {port} is in use. Is Hopfield Lab already running? Try --port {other}.",
+                "Port {port} is in use. If Hopfield Lab is there, use that one or stop it: a "
+                "second would not share its class. If it is another program, choose a --port.",
                 port=port,
-                other=port % 65535 + 1,
             ) from error
         raise InputError(
             "Cannot listen on {host}, port {port}: {cause}.",
@@ -174,8 +174,8 @@ def socket_allowance() -> int:
     return most - SPARE_DESCRIPTORS
 
 
-def serve(listener: socket.socket, app: WSGIApplication) -> None:
-    """Serve until Ctrl-C or SIGTERM."""
+def serve(listener: socket.socket, app: WSGIApplication, when_ready: Callable[[], None]) -> None:
+    """Serve until Ctrl-C, SIGTERM or the closing of the terminal."""
 
     def in_turn(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         # Compressing WebSockets would cost 105 kB for each, and our messages are tiny.
@@ -189,6 +189,9 @@ def serve(listener: socket.socket, app: WSGIApplication) -> None:
     entrance = _Entrance(listener, pool)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, entrance.stop)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # by nohup
+        signal.signal(signal.SIGHUP, entrance.stop)
+    when_ready()
     off_loop(int)  # the threads need descriptors to start, which may be scarce later
     # Full collections would stall every stream, and a training thread would hold the GIL for 5 ms.
     gc.collect()

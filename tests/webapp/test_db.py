@@ -9,7 +9,6 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import db, server
@@ -20,7 +19,7 @@ from hopfield_lab.webapp.config import Config
 from tests.webapp.school import Pupil, Teacher, until
 from tests.webapp.tab import Tab
 
-REVISIONS = [script.revision for script in ScriptDirectory(db.MIGRATIONS).walk_revisions()]
+REVISIONS = db.revisions()
 SECRET = "s" * 32
 SAMPLES = {int: 1, float: 1.5, str: "Ștefan", bool: False, bytes: b"\x01"}
 CHOSEN = {

@@ -1,18 +1,23 @@
 """The real server, over real sockets on loopback."""
 
+import filecmp
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import webbrowser
 
 import pytest
 import requests
 import socketio
 from click.testing import CliRunner
 
+from hopfield_lab.webapp import logs
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
 from tests.live import LiveServer
+from tests.wire import Browser
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +56,74 @@ def test_a_busy_port_is_explained(server, tmp_path):
     second = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert second.stderr.startswith(f"Error: Port {server.port} is in use.")
+    assert str(server.port + 1) not in second.stderr
+
+
+@pytest.mark.parametrize(("port", "browser"), [("0", True), ("the same", False)])
+def test_a_second_launch_on_a_folder_opens_the_first(server, monkeypatch, port, browser):
+    opened, address = [], f"http://127.0.0.1:{server.port}"
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    monkeypatch.setattr(logs, "start", lambda verbose: None)
+    options = ["--data", str(server.data), "--port", port if browser else str(server.port)]
+    second = CliRunner().invoke(main, options + ([] if browser else ["--no-browser"]))
+    assert second.exit_code == 1
+    assert f"already running at {address}, with its data in {server.data}." in second.stderr
+    assert opened == ([address] if browser else [])
+
+
+def test_it_says_where_its_data_is(server):
+    assert server.process.stdout.readline() == f"Its data is in {server.data}\n"
+
+
+def test_the_other_commands_work_beside_the_server_but_for_restore(server, tmp_path):
+    def run(*words):
+        return CliRunner().invoke(main, ["--data", str(server.data), *map(str, words)])
+
+    code = Browser(server.url).create_class()
+    assert code in run("classes").stdout
+    assert run("classes", code).exit_code == run("backup", tmp_path / "copy").exit_code == 0
+    assert "Stop it with Ctrl-C" in run("restore", tmp_path / "copy").stderr
+    assert Browser(server.url).create_class() in run("classes").stdout
+    assert server.errors() == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these to one process")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_after_a_stop_the_one_file_holds_everything(tmp_path, name):
+    with LiveServer(tmp_path / "data") as live:
+        code = Browser(live.url).create_class()
+        live.process.send_signal(getattr(signal, name))
+        assert (live.process.wait(timeout=30), live.errors()) == (0, "")
+    assert [path.name for path in live.data.glob("lab.*")] == ["lab.sqlite"]
+    assert code in CliRunner().invoke(main, ["classes", "--data", str(live.data)]).stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.parametrize("when", ["after a crash", "while it runs"])
+def test_a_backup_copied_in_by_hand_is_served_whole(tmp_path, when):
+    def run(*words):
+        return CliRunner().invoke(main, ["--data", str(tmp_path / "data"), *map(str, words)])
+
+    with LiveServer(tmp_path / "data") as live:
+        early = Browser(live.url).create_class()
+        run("backup", tmp_path / "copy")
+        late = Browser(live.url).create_class()
+        if when == "after a crash":
+            live.kill()
+        shutil.copytree(tmp_path / "copy", live.data, dirs_exist_ok=True)
+        assert "belongs to the earlier one" in run("classes").stderr
+        if when == "while it runs":
+            refused = requests.post(f"{live.url}/class/new", data={"name": "A"}, timeout=30)
+            assert refused.status_code == 507
+            live.process.send_signal(signal.SIGINT)
+            assert live.process.wait(timeout=30) == 0
+        assert filecmp.cmp(live.data / "lab.sqlite", tmp_path / "copy/lab.sqlite", shallow=False)
+        live.start()
+        after = Browser(live.url).create_class()
+        listed = run("classes").stdout
+    assert (early in listed, late in listed, after in listed) == (True, False, True)
+    [kept] = live.data.glob("replaced-*/lab.sqlite-wal")
+    assert str(kept.parent) in live.errors()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")

@@ -1,0 +1,77 @@
+"""The data folder's files, and the lock that lets one server at a time use them."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+from filelock import FileLock, Timeout
+
+FILE_NAME = "lab.sqlite"
+SIDE_FILES = tuple(FILE_NAME + ending for ending in ("-wal", "-shm", "-journal"))
+"""What SQLite keeps beside an open database, and leaves there in a crash."""
+KEY_FILE = "signing.key"
+"""Where release 0.1 kept the signing key."""
+STORED_FILES = (FILE_NAME, *SIDE_FILES, KEY_FILE)
+LOCK_FILE = "server.lock"
+ADDRESS_FILE = "server.address"
+PRIVATE_FILE = 0o600
+PRIVATE_FOLDER = 0o700
+
+
+class InUse(Exception):
+    """Another process has the folder. `address` is where it serves, or "" if it does not yet."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system lifts the lock when its process ends, so a crash leaves nothing to clear up."""
+    folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+    lock = FileLock(folder / LOCK_FILE, timeout=0, mode=PRIVATE_FILE)
+    try:
+        held = lock.acquire()
+    except Timeout:
+        address = ""
+        with suppress(OSError):
+            address = (folder / ADDRESS_FILE).read_text()
+        raise InUse(address) from None
+    with held:
+        (folder / ADDRESS_FILE).unlink(missing_ok=True)
+        yield
+
+
+def note_address(folder: Path, address: str) -> None:
+    """For a second launch to open. A full disk must not stop the first."""
+    with suppress(OSError):
+        (folder / ADDRESS_FILE).touch(PRIVATE_FILE)
+        (folder / ADDRESS_FILE).write_text(address)
+
+
+def make_private(folder: Path) -> None:
+    """SQLite gives new side files the database's mode. The folder itself may not be only ours."""
+    folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+    if not (folder / FILE_NAME).exists():
+        (folder / FILE_NAME).touch(PRIVATE_FILE)
+    for name in STORED_FILES:
+        with suppress(OSError):  # it is not there, or its disk has no modes
+            (folder / name).chmod(PRIVATE_FILE)
+
+
+def dated_folder(parent: Path, word: str) -> Path:
+    """A new private folder, named as in replaced-2026-03-02-1415-k3x9w0_q."""
+    parent.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
+    return Path(mkdtemp(prefix=time.strftime(f"{word}-%Y-%m-%d-%H%M-"), dir=parent))
+
+
+def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
+    """Move those of the files that exist into a folder of their own, and return it."""
+    if not (present := [name for name in names if (folder / name).exists()]):
+        return None
+    kept = dated_folder(folder, "replaced")
+    for name in present:
+        (folder / name).rename(kept / name)
+    return kept
