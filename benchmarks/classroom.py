@@ -49,6 +49,7 @@ class Browser:
     def __init__(self, port: int) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
         self.cookie = ""
+        self.jar: dict[str, str] = {}
         self.cached: set[str] = set()
 
     def fetch(self, path: str, name: str | None = None) -> http.client.HTTPResponse:
@@ -58,8 +59,8 @@ class Browser:
         answer = self.connection.getresponse()
         self.body = answer.read()
         assert answer.status < 400, (path, answer.status)
-        if cookie := re.search(r"hopfield_device=[^;]+", answer.getheader("Set-Cookie", "")):
-            self.cookie = cookie[0]
+        self.jar |= dict(re.findall(r"(hopfield_\w+)=([^;]+)", answer.getheader("Set-Cookie", "")))
+        self.cookie = "; ".join(map("=".join, self.jar.items()))
         return answer
 
     def open(self, path: str, with_assets: bool) -> None:

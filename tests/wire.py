@@ -160,5 +160,5 @@ class Browser:
         return page.url.split("/")[-2]
 
     def join(self, code, name="Ana"):
-        self.post(f"/c/{code}", data={"name": name}).raise_for_status()
+        self.post(f"/c/{code}", data={"name": name, "new": "1"}).raise_for_status()
         return self

@@ -11,10 +11,9 @@ from flask.typing import ResponseReturnValue
 from itsdangerous import TimestampSigner
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import cookies, server
 from hopfield_lab.webapp.clock import Clock
 
-COOKIE = "hopfield_ticket"
 TICKET_SECONDS = 6 * 3600
 RETRY_SECONDS = 12
 # When everyone reconnects at once, their old connections are still counted for a while.
@@ -40,7 +39,7 @@ class Door:
         is_overloaded = self._clock.delay > OVERLOAD_DELAY
         if len(self._tabs) < (self._when_overloaded if is_overloaded else self.capacity):
             return
-        holds_ticket = _signer().validate(request.cookies.get(COOKIE, ""), TICKET_SECONDS)
+        holds_ticket = _signer().validate(cookies.read("ticket"), TICKET_SECONDS)
         if not holds_ticket or len(self._tabs) >= self.capacity * ROOM_FOR_HOLDERS:
             self.turned_away += 1
             raise InputError(
@@ -63,18 +62,10 @@ def full_page() -> ResponseReturnValue:
 
 
 def _signer() -> TimestampSigner:
-    return TimestampSigner(current_app.config["SECRET_KEY"], salt=COOKIE)
+    return TimestampSigner(current_app.config["SECRET_KEY"], salt="ticket")
 
 
 def _hand_out_ticket(response: Response) -> Response:
     if response.status_code == 200 and response.mimetype == "text/html":
-        response.set_cookie(
-            COOKIE,
-            _signer().sign("").decode(),
-            TICKET_SECONDS,
-            path=request.script_root or "/",
-            secure=request.is_secure,
-            httponly=True,
-            samesite="Lax",
-        )
+        cookies.write("ticket", _signer().sign("").decode(), TICKET_SECONDS)
     return response

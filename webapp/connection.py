@@ -6,6 +6,7 @@ from typing import Any
 
 from flask_socketio import SocketIO
 
+from hopfield_lab.webapp.browser import Browser
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.player import Player
 
@@ -21,9 +22,10 @@ BURST_SECONDS = 0.3
 class Connection:
     """Features attach to the dictionaries here, each under a name of its own."""
 
-    def __init__(self, socketio: SocketIO, sid: str, language: str) -> None:
+    def __init__(self, socketio: SocketIO, sid: str, language: str, browser: Browser) -> None:
         self.sid = sid
         self.language = language
+        self.browser = browser
         self.player = Player()
         self.closed = False
         self.guards: dict[str, Callable[[str, Any], None]] = {}

@@ -12,6 +12,7 @@ from flask_socketio import ConnectionRefusedError, SocketIO
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import i18n, server
 from hopfield_lab.webapp.admission import Door
+from hopfield_lab.webapp.browser import request_browser
 from hopfield_lab.webapp.clock import Clock
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.connection import REQUEST_BURST, Connection
@@ -24,6 +25,7 @@ M = TypeVar("M", bound=Message)
 STATUS_OF_CODE = {
     "forbidden": 403,
     "missing": 404,
+    "namesake": 409,
     "rate": 429,
     "server": 500,
     "full": 503,
@@ -47,6 +49,8 @@ class Hub:
         self.counts: Counter[str] = Counter()
         """Of requests, for the log."""
         self.departures = 0
+        self.closers: list[Callable[[], None]] = []
+        """Called when the server stops, to save what is still in memory."""
         self.events: dict[str, type[Message]] = {}
         socketio.on_event("connect", self._connect)
         socketio.on_event("disconnect", self._disconnect)
@@ -107,9 +111,7 @@ class Hub:
         except InputError as error:
             explained = i18n.explain(error, language)
             raise ConnectionRefusedError(explained, {"code": error.code}) from error
-        connection = Connection(self.socketio, sid, language)
-        connection.notes["cookies"] = request.cookies.to_dict()
-        self.connections[sid] = connection
+        self.connections[sid] = Connection(self.socketio, sid, language, request_browser())
 
     def _disconnect(self, reason: object = None) -> None:
         connection = self.connections.pop(request.sid)  # type: ignore[attr-defined]

@@ -13,7 +13,7 @@ from babel.numbers import format_decimal
 from flask import Flask, Response, g, request
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.responses import set_cookie
+from hopfield_lab.webapp.cookies import set_cookie
 
 LOCALE = Path(__file__).parent / "locale"
 LANGUAGES = ["en", *sorted(folder.name for folder in LOCALE.iterdir() if folder.is_dir())]

@@ -1,30 +1,26 @@
-"""Answers that several features give over HTTP: cookies, files to save and links to share."""
+"""Answers that several features give over HTTP: files to save and links to share."""
 
 from collections.abc import Iterator
 
+from babel.numbers import get_decimal_symbol
 from flask import Response, request
-from werkzeug.wrappers import Response as AnyResponse
 
 from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
-
-LONGEST_COOKIE = 400 * 86_400
-"""Seconds. Browsers keep no cookie for longer."""
-
-
-def set_cookie(response: AnyResponse, name: str, value: str, seconds: int = LONGEST_COOKIE) -> None:
-    """No script can read it, and behind a proxy no other site on the same host is sent it."""
-    path, secure = request.script_root or "/", request.is_secure
-    response.set_cookie(
-        name, value, seconds, path=path, secure=secure, httponly=True, samesite="Lax"
-    )
 
 
 def download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:
     response = Response(content, mimetype=media_type)
     response.headers.set("Content-Disposition", "attachment", filename=name)
     return response
+
+
+def decimal_comma() -> bool:
+    """Whether a CSV is for an Excel that writes 0,75. The page keeps the choice in a cookie."""
+    chosen = request.args.get("decimal") or request.cookies.get("decimal")
+    return chosen == "comma" if chosen else get_decimal_symbol(request_language()) == ","
 
 
 def share_link(config: Config, path: str) -> Payload:

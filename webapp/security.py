@@ -1,6 +1,5 @@
 """Headers and checks that apply to every request."""
 
-import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +11,12 @@ from sqlalchemy import Text, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import cookies
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.db import Base, Database
 
 KEY_FILE = "signing.key"
+"""Where a data folder of release 0.1 has its key."""
 POLICY = (
     "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; "
     "style-src 'self' 'unsafe-inline'; "
@@ -23,32 +24,38 @@ POLICY = (
 )
 
 
-class SharedKey(Base):
-    """Workers on different machines have no folder in common, so their key is in the database."""
-
+class StoredKey(Base):
     __tablename__ = "signing_key"
 
     key: Mapped[str] = mapped_column(Text, primary_key=True)
 
 
-def _shared_key(session: Session) -> str:
-    if not (key := session.scalar(select(SharedKey.key))):
-        session.add(SharedKey(key=(key := secrets.token_hex(32))))
-    return key
+class ServerKey:
+    """Tells this installation from any other. It is in the database, so a backup has it."""
+
+    def __init__(self, db: Database, folder: Path) -> None:
+        self._db = db
+        self._key = secrets.token_hex(32)
+        self._is_stored = False
+        with suppress(OSError):
+            self._key = (folder / KEY_FILE).read_text() or self._key
+
+    def value(self) -> str:
+        # On a full disk the lab must still work, with a passing key.
+        with suppress(InputError):
+            if not self._is_stored:
+                self._key = self._db.read(_stored_key) or self._db.write(self._store)
+                self._is_stored = True
+        return self._key
+
+    def _store(self, session: Session) -> str:
+        if not (key := _stored_key(session)):
+            session.add(StoredKey(key=(key := self._key)))
+        return key
 
 
-def signing_key(folder: Path) -> str:
-    """The data folder's own key, made on first use."""
-    path, key = folder / KEY_FILE, secrets.token_hex(32)
-    # If it exists, it stays. On a full disk the lab must still start, with a key for this run.
-    with suppress(OSError):
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
-        with os.fdopen(descriptor, "w") as file:
-            if not path.stat().st_size:
-                file.write(key)
-    with suppress(OSError):
-        key = path.read_text() or key
-    return key
+def _stored_key(session: Session) -> str | None:
+    return session.scalar(select(StoredKey.key))
 
 
 def is_own_origin(config: Config, origin: str | None, environ: WSGIEnvironment) -> bool:
@@ -60,7 +67,10 @@ def is_own_origin(config: Config, origin: str | None, environ: WSGIEnvironment) 
 
 
 def register(app: Flask, config: Config, db: Database) -> None:
-    app.secret_key = db.write(_shared_key) if db.is_shared else signing_key(config.data)
+    key = app.extensions["key"] = ServerKey(db, config.data)
+    app.secret_key = key.value()
+    # Flask calls these in reverse, so it also sends the cookies that later ones write.
+    app.after_request(cookies.send)
 
     @app.before_request
     def refuse_other_sites() -> None:

@@ -1,7 +1,7 @@
 /** JSON over HTTP, for what is too large for the socket. */
 
 import { _, language } from "./i18n.js";
-import { url, withProgress } from "./page.js";
+import { page, url, withProgress } from "./page.js";
 
 /**
  * GET, or POST if there is a body. Like a socket request, this never rejects.
@@ -9,7 +9,11 @@ import { url, withProgress } from "./page.js";
  * @returns {Promise<import("./socket.js").Answer>}
  */
 export async function fetchJson(path, body) {
-  const headers = new Headers({ Accept: "application/json", "Accept-Language": language });
+  const headers = new Headers({
+    Accept: "application/json",
+    "Accept-Language": language,
+    "X-Person": page.person,
+  });
   /** @type {RequestInit} */
   const options = { headers, method: body ? "POST" : "GET" };
   if (body instanceof FormData) options.body = body;

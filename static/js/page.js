@@ -1,6 +1,11 @@
 /** What the server put in the page, and the controls that every page has. */
 
-/** @type {{root: string, strings: Record<string, string | string[]>, data: Record<string, any>}} */
+/**
+ * `person` names whom the page is for: a student, a teacher, or "guest".
+ * @typedef {{code: string, name: string, home: string, isTeacher: boolean}} InClass
+ * @type {{root: string, strings: Record<string, string | string[]>, data: Record<string, any>,
+ *   person: string, inClass: InClass | null}}
+ */
 export const page = JSON.parse(byId("page-data").textContent ?? "");
 
 /** @param {string} id */
@@ -28,6 +33,23 @@ export function remember(storage, key, value) {
     // With its storage full the page still works, until it is reloaded.
   }
 }
+
+// What a tab remembers of a student or a teacher is not for the next person who uses it.
+const lastPerson = recall(sessionStorage, "person");
+if (lastPerson && lastPerson !== page.person) sessionStorage.clear();
+if (page.person !== "guest") remember(sessionStorage, "person", page.person);
+
+// A double click must not do twice what cannot be taken back.
+addEventListener(
+  "click",
+  (event) => {
+    const once = /** @type {Element} */ (event.target).closest("[data-once], [method=post] button");
+    if (!once || event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 let waitingFor = 0;
 

@@ -1,3 +1,3 @@
 /** The entry of a page that has no script of its own. */
 
-import "./page.js";
+import "./carry-over.js";

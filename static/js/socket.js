@@ -2,7 +2,7 @@
 
 import { io } from "socket.io-client";
 import { _, language } from "./i18n.js";
-import { byId, url, withProgress } from "./page.js";
+import { byId, page, url, withProgress } from "./page.js";
 
 /** @typedef {{code: string, message: string}} Refusal */
 /** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
@@ -13,7 +13,7 @@ const FULL_RETRY = 4000;
 export const socket = io({
   path: url("/socket.io"),
   // A proxy keeps each tab with one worker by `tab`: a whole class may share an address.
-  query: { lang: language, tab: Math.random().toString(36).slice(2) },
+  query: { lang: language, person: page.person, tab: Math.random().toString(36).slice(2) },
   transports: ["websocket", "polling"],
   tryAllTransports: true,
   reconnectionDelay: 300,

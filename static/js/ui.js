@@ -70,6 +70,22 @@ export function openDialog(title, { wide = false, onClose } = {}) {
   return { element, show, close };
 }
 
+/** Resolves to whether they agreed. @param {string} action @param {unknown} consequence */
+export function confirmed(action, consequence) {
+  return new Promise((resolve) => {
+    const dialog = openDialog(action, { onClose: () => resolve(false) });
+    const agree = () => {
+      resolve(true);
+      dialog.close();
+    };
+    dialog.show(html`<p>${consequence}</p>
+      <div class="spread">
+        <button @click=${dialog.close}>${_("Cancel")}</button>
+        <button class="danger" data-once @click=${agree}>${action}</button>
+      </div>`);
+  });
+}
+
 /** @param {string} name @param {Blob} content */
 export function download(name, content) {
   const link = document.createElement("a");
@@ -117,5 +133,23 @@ export function latestOnly(action) {
       await action(...next);
     }
     running = false;
+  };
+}
+
+/**
+ * Wrap an async action so that calls made while it runs are ignored.
+ * @template {unknown[]} A @param {(...args: A) => unknown} action
+ * @returns {(...args: A) => Promise<void>}
+ */
+export function oneAtATime(action) {
+  let running = false;
+  return async (...args) => {
+    if (running) return;
+    running = true;
+    try {
+      await action(...args);
+    } finally {
+      running = false;
+    }
   };
 }

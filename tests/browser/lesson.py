@@ -66,6 +66,7 @@ def private_link(teacher):
 class Lesson:
     def __init__(self, visit, server):
         self.visit = lambda path, **options: visit(path, server, reduced_motion="reduce", **options)
+        self.personal_codes = {}
         self.teacher = self.visit("/class/new")
         self.teacher.get_by_label("Class name").fill("Rețele <b>4</b>")
         press(self.teacher, "Create class")
@@ -78,4 +79,6 @@ class Lesson:
         page.get_by_label("Your name").fill(name)
         press(page, "Join")
         expect_bar(page, name)
+        self.personal_codes[name] = page.inner_text(".personal-code")
+        page.locator(".new-code button").click()
         return wait_for_lab(page)

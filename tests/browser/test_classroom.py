@@ -55,7 +55,7 @@ def test_a_lesson_from_the_first_student_to_the_results(lesson):
     run_at(ana, 8)
     own_work = settle(ana)
     expect_tile(teacher, "Ana", own_work)
-    expect(tile(teacher, "Ana")).not_to_contain_text("No run yet")
+    expect(tile(teacher, "Ana")).not_to_contain_text("Not run yet")
 
     # An exercise, with each one's own noise and fewer controls. Dan comes late.
     press(teacher, "Send to everyone")
@@ -174,7 +174,7 @@ def test_everyone_continues_after_the_server_is_killed(visit, own_server):
     teacher, students = lesson.teacher, [lesson.join(name) for name in ("Ana", "Bob", "Dan")]
     ana, *others = students
     run_at(ana, 8)
-    expect(tile(teacher, "Ana")).not_to_contain_text("No run yet")
+    expect(tile(teacher, "Ana")).not_to_contain_text("Not run yet")
     settle(ana)
     until(
         ana, "() => Object.entries(localStorage).some(([k, v]) => /^unsaved/.test(k) && v == '[]')"
@@ -222,10 +222,7 @@ def test_the_next_student_at_a_computer_starts_afresh(lesson):
     run_at(page, 8)
     settle(page)
     show(page, "Theory")
-    page.get_by_role("link", name="Back to class").click()
-    press(page, "My runs")
-    page.get_by_text("Is someone else using this computer next?").click()
-    press(page, "Sign out on this device")
+    press(page, "Sign out", "Sign out on this device")
     page.get_by_label("Your name").fill("Dan")
     press(page, "Join")
     expect(wait_for_lab(page).locator("#run")).to_have_text("Run")

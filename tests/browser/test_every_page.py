@@ -145,7 +145,7 @@ def test_the_pages_of_a_class(visit, server, audit):
     for path in (home, f"{home}/teacher", link):
         audit.open(stranger, path)
 
-    audit.open(student, "/theory", ".way-back")
+    audit.open(student, "/theory", "#seat-name")
     audit.open(student, home, LAB)
     audit.dialog(student, "My runs", ".run-list li")
     audit.open(teacher, f"{home}/teacher#results", ".pooled .band")

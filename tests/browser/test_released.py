@@ -18,6 +18,8 @@ def come_back(visit, tmp_path):
         def open_page(name, path):
             page = page_of(visit, server, name)
             page.goto(path)
+            if name not in ("guest", "teacher"):
+                page.get_by_role("button", name="Continue as").click()
             return wait_for_lab(page)
 
         yield open_page

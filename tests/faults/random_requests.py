@@ -23,7 +23,7 @@ WORDS = {
     "hidden": ["noise", "inspector"],
     "text": ["A", "ȘȚ"],
 }
-ENDS_THE_CLASS = ("class_delete", "class_remove")
+ENDS_THE_CLASS = ("class_delete", "class_remove", "class_sign_out")
 
 
 class Mischief:

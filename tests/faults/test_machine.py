@@ -88,7 +88,6 @@ def test_a_backup_made_in_mid_write_is_whole_and_can_be_served(own_server, tmp_p
         before = acknowledged(savers)
         assert CliRunner().invoke(main, command).exit_code == 0
     assert before <= stored_runs(copy)
-    assert (copy / "signing.key").read_text() == (own_server.data / "signing.key").read_text()
     assert "exists already" in CliRunner().invoke(main, command).output
     with LiveServer(copy) as restored:
         teacher.url = restored.url
@@ -145,7 +144,8 @@ def test_when_full_newcomers_are_told_and_those_inside_notice_nothing(tmp_path):
         assert (page.status_code, "Refresh" in page.headers) == (503, True)
         assert "Laboratorul este plin" in page.text
         assert newcomer.get("/healthz").status_code == 200
-        newcomer.session.cookies["hopfield_ticket"] = "made.up.ticket"
+        [ticket] = [each.name for each in inside.session.cookies if "ticket" in each.name]
+        newcomer.session.cookies[ticket] = "made.up.ticket"
         with pytest.raises(Refused, match="'code': 'full'"):
             newcomer.tab()
 

@@ -2,7 +2,7 @@
 
 import time
 
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import cookies, server
 from tests.webapp.tab import Tab, tick
 
 
@@ -14,6 +14,11 @@ def until(app, condition):
         tick(app)
         server.sleep(0.002)
     return result
+
+
+def cookie_name(app, kind):
+    with app.app_context():
+        return cookies.name_of(kind)
 
 
 class Person:
@@ -51,7 +56,8 @@ class Pupil(Person):
     def __init__(self, app, code, name="Ana", browser=None, **fields):
         """Joins a class. With a browser that has joined already, it is another tab."""
         browser = browser or app.test_client()
-        assert browser.post(f"/c/{code}", data={"name": name, **fields}).status_code == 303
+        form = {"name": name, "new": "1", **fields}
+        assert browser.post(f"/c/{code}", data=form).status_code == 303
         super().__init__(app, code, browser)
         self.first = self.do("class_join")
         self.id = self.first["seat"]["id"]

@@ -16,11 +16,7 @@ def lone_student(app, browser=None):
 def problem_of(person, number):
     """The id of the person's task with that number, and their version of it."""
     hub = person.app.extensions["hub"]
-    cookies = {
-        name: getattr(person.browser.get_cookie(name), "value", "")
-        for name in ("hopfield_device", "hopfield_paper")
-    }
-    seat = own_seat(hub.db, cookies, person.code)
+    seat = own_seat(hub.db, person.tab.connection.browser, person.code)
     task = seat.plan.sheet.tasks[number - 1]
     return task.id, problem_for(hub.models, task, seat.paper.seed)
 

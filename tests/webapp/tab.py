@@ -19,6 +19,13 @@ class Tab:
             app, flask_test_client=browser, **options
         )
 
+    @property
+    def connection(self):
+        manager = self.app.extensions["socketio"].server.manager
+        return self.app.extensions["hub"].connections[
+            manager.sid_from_eio_sid(self.client.eio_sid, "/")
+        ]
+
     def ask(self, event, message=None, /, **fields):
         return self.client.emit(event, fields if message is None else message, callback=True)
 

@@ -4,8 +4,7 @@ import msgspec
 import pytest
 
 from hopfield_lab.webapp.classes import limits
-from hopfield_lab.webapp.classes.access import DEVICE_COOKIE
-from tests.webapp.school import Person, Pupil, Teacher
+from tests.webapp.school import Person, Pupil, Teacher, cookie_name
 
 ROLES = ("stranger", "removed", "other student", "other teacher", "student", "teacher")
 ANYONE, NOBODY = set(ROLES), set()
@@ -19,6 +18,8 @@ ROUTES = {
     "POST /c/<code>": ANYONE,
     "GET /c/<code>/enter/<token>": ANYONE,
     "POST /c/<code>/enter/<token>": NOBODY,  # without a real link
+    "POST /c/<code>/return": NOBODY,  # without a real personal code
+    "POST /c/<code>/continue": STUDENT,
     "POST /c/<code>/leave": STUDENT,
     "GET /c/<code>/teacher": TEACHER,
     "POST /c/<code>/teacher/link": TEACHER,
@@ -44,6 +45,7 @@ PATH_VALUES = {"copy": "report"}  # any other part of a path is filled with the 
 EVENTS = {
     "class_join": (STUDENT, {}),
     "class_take": (STUDENT, {}),
+    "class_carry_on": (STUDENT, {"recipe": {}}),
     "class_return": (STUDENT, {}),
     "class_save": (STUDENT, {"recipe": {"time": 1000}}),
     "class_follow": ({"student", "other student"}, {}),  # each follows their own class
@@ -56,6 +58,8 @@ EVENTS = {
     "class_greet": ({"teacher", "other teacher"}, {}),
     "class_rename": (TEACHER, {"name": "Ana"}),
     "class_pool": (TEACHER, {}),
+    "class_personal_code": (TEACHER, {}),
+    "class_sign_out": (TEACHER, {}),
     "class_remove": (TEACHER, {}),
     "class_delete": (TEACHER, {}),
     "sheet_open": (STUDENT, {}),
@@ -174,7 +178,13 @@ def test_a_student_cannot_read_another(app, people):
 def test_a_teacher_cannot_reach_into_another_class(app):
     ours, theirs = Teacher(app), Teacher(app)
     ana = Pupil(app, ours.code)
-    for event in ("class_runs", "class_replay", "class_remove"):
+    for event in (
+        "class_runs",
+        "class_replay",
+        "class_personal_code",
+        "class_sign_out",
+        "class_remove",
+    ):
         assert theirs.ask(event, student=ana.id)["error"]["code"] == "missing"
     assert theirs.ask("class_rename", student=ana.id, name="x")["error"]["code"] == "missing"
     link = theirs.browser.post(f"/c/{theirs.code}/teacher/link", json={"student": ana.id})
@@ -193,7 +203,7 @@ def test_only_the_teacher_hears_of_students(app, people):
 
 def test_secrets_are_stored_hashed_and_shown_nowhere(app, hub):
     teacher = Teacher(app)
-    cookie = teacher.browser.get_cookie(DEVICE_COOKIE)
+    cookie = teacher.browser.get_cookie(cookie_name(app, "teacher"))
     assert cookie.http_only
     assert cookie.same_site == "Lax"
     assert cookie.value not in teacher.browser.get(f"/c/{teacher.code}/teacher").text
@@ -206,8 +216,8 @@ def test_secrets_are_stored_hashed_and_shown_nowhere(app, hub):
 
 def test_a_secret_copied_from_a_shared_computer_does_not_become_the_teachers(app):
     shared, copier = app.test_client(), app.test_client()
-    shared.get("/class/new")
-    copier.set_cookie(DEVICE_COOKIE, shared.get_cookie(DEVICE_COOKIE).value)
+    for browser in (shared, copier):
+        browser.set_cookie(cookie_name(app, "teacher"), "s" * 32)
     teacher = Teacher(app, browser=shared)
     assert copier.get(f"/c/{teacher.code}/teacher").status_code == 403
 
@@ -238,5 +248,5 @@ def test_past_the_limit_a_right_guess_looks_like_a_wrong_one(app, people, monkey
 def test_joining_and_creating_have_limits(app, monkeypatch, action):
     path = f"/c/{Teacher(app).code}" if action == "join" else "/class/new"
     monkeypatch.setitem(limits.LIMITS, action, (2, 0))
-    posts = [app.test_client().post(path, data={"name": "x"}) for _ in range(3)]
+    posts = [app.test_client().post(path, data={"name": name}) for name in "xyz"]
     assert [answer.status_code for answer in posts] == [303, 303, 429]

@@ -12,7 +12,8 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.classroom import passes, records, wall
+from hopfield_lab.webapp.classes.tables import CODE_LETTERS
+from hopfield_lab.webapp.classroom import names, passes, records, wall
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.db import Base
@@ -50,19 +51,13 @@ def shows(state):
 
 def test_a_code_is_found_however_it_is_typed(app, teacher):
     code = teacher.code
-    assert not set(passes.CODE_LETTERS) & set("0O1IL2Z5S8B6GUV")
+    assert not set(CODE_LETTERS) & set("0O1IL2Z5S8B6GUV")
     for typed in (code.lower(), f" {code[:3]}-{code[3:]} ", f"http://lab/c/{code}?lang=ro"):
         assert app.test_client().get("/c", query_string={"code": typed}).location == f"/c/{code}"
     assert app.test_client().get(f"/c/{code.lower()}/").location == f"/c/{code}"
     wrong = app.test_client().get("/c?code=nope")
     assert wrong.status_code == 404
     assert 'value="nope"' in wrong.text
-
-
-def test_two_students_may_share_a_name_but_a_browser_joins_once(app, teacher, ana):
-    assert Pupil(app, teacher.code, "Ana").id != ana.id
-    assert Pupil(app, teacher.code, "Other", ana.browser).id == ana.id
-    assert [each["name"] for each in teacher.do("class_watch")["students"]] == ["Ana", "Ana"]
 
 
 @pytest.mark.parametrize("name", ["", " \t ", "\u200b", "x" * 61])
@@ -73,7 +68,7 @@ def test_a_bad_name_keeps_the_rest_of_the_form(app, teacher, name):
 
 
 def test_names_are_one_tidy_line():
-    assert passes.tidy_name(" S\u0326tefan\n\u202e Pop\x00") == "Ștefan Pop"
+    assert names.tidy_name(" S\u0326tefan\n\u202e Pop\x00") == "Ștefan Pop"
 
 
 def test_a_passphrase_restricts_who_creates_classes(tmp_path):
@@ -89,7 +84,7 @@ def test_locking_and_the_size_limit_stop_only_newcomers(app, teacher, ana, monke
     assert Pupil(app, teacher.code, browser=ana.browser).id == ana.id
     teacher.do("class_set", locked=False)
     monkeypatch.setattr(passes, "MOST_STUDENTS", 2)
-    assert [join(app, teacher.code).status_code for _ in range(2)] == [303, 400]
+    assert [join(app, teacher.code, name=name).status_code for name in "xy"] == [303, 400]
 
 
 def test_the_wall_gets_one_tile_for_many_changes(app, teacher, ana):
@@ -200,9 +195,10 @@ def test_a_pause_stops_runs_and_refuses_changes(teacher, ana):
     ana.tab.do("play", speed=1)
     teacher.do("class_set", paused=True)
     assert not ana.heard("snapshot")[-1]["playing"]
-    for event in ("play", "step", "perturb", "setup"):
+    for event in ("play", "step", "perturb", "setup", "restore", "experiment"):
         assert ana.tab.ask(event)["error"]["code"] == "paused"
-    ana.tab.do("restore", recipe_of(ana.tab.do("snapshot")))
+    reconnected = Pupil(ana.app, ana.code, browser=ana.browser)
+    reconnected.tab.do("restore", recipe_of(ana.tab.do("snapshot")))
     teacher.do("class_set", paused=False)
     ana.tab.do("play")
 
@@ -268,12 +264,3 @@ def test_deleting_leaves_nothing_behind(app, hub, teacher):
         assert hub.db.read(lambda session, each=each: session.execute(sa.select(each)).all()) == []
     assert not [path for path in hub.config.data.glob("lab.*") if b"Zamfir" in path.read_bytes()]
     assert Pupil(app, Teacher(app).code).id != pupil.id
-
-
-def test_other_pages_lead_back_to_the_class(teacher, ana):
-    home = f"/c/{teacher.code}"
-    assert f'href="{home}/worksheet"' in ana.browser.get(home).text
-    assert f"Back to class {teacher.code}" in ana.browser.get("/theory").text
-    ana.browser.post(f"{home}/leave")
-    assert "Back to class" not in ana.browser.get("/theory").text
-    assert "Your name" in ana.browser.get(home).text

@@ -53,6 +53,11 @@ def work_in(report):
     ]
 
 
+def judged_again(verdict):
+    """A run that ended on its original counts as recalled, though 0.1 named it by its stop."""
+    return verdict | {"kind": "recalled"} if verdict.get("errors") == 0 else verdict
+
+
 def assert_kept(new, old):
     assert cut_to(new, old) == old
 
@@ -66,7 +71,8 @@ def test_a_class_keeps_its_settings_runs_answers_and_marks(app, code):
         task["guide"] = bool(task["guide"])
     assert_kept(board, shown["assigned"])
     for student in shown["students"]:
-        assert_kept(teacher.do("class_runs", student=student["id"])["runs"], student["runs"])
+        runs = [run | {"verdict": judged_again(run["verdict"])} for run in student["runs"]]
+        assert_kept(teacher.do("class_runs", student=student["id"])["runs"], runs)
         report = teacher.browser.get(f"/c/{code}/teacher/worksheet/reports/{student['id']}").json
         assert_kept(work_in(report), work_in(student["report"]))
 
@@ -74,14 +80,28 @@ def test_a_class_keeps_its_settings_runs_answers_and_marks(app, code):
 @each_class
 @pytest.mark.parametrize("name", ["results.csv", "students.csv", "teacher/worksheet/gradebook.csv"])
 def test_the_exports_keep_their_figures(app, code, name):
-    def rows(content):
-        return [
-            row | {"link": row.get("link", "").partition("?")[2]}
-            for row in csv.DictReader(content.lstrip("\ufeff").splitlines())
-        ]
+    content = teacher_of(app, code).browser.get(f"/c/{code}/{name}").text.lstrip("\ufeff")
+    new, old = (
+        list(csv.DictReader(each.splitlines()))
+        for each in (content, SHOWN["classes"][code]["files"][name])
+    )
+    for now, then in zip(new, old, strict=True):
+        for column, value in then.items():
+            assert now[column] == value or is_mended(column, now, then), (column, then)
 
-    content = teacher_of(app, code).browser.get(f"/c/{code}/{name}").text
-    assert_kept(rows(content), rows(SHOWN["classes"][code]["files"][name]))
+
+def is_mended(column, now, then):
+    """The cells that 0.1 got wrong, or that name the server."""
+    match column:
+        case "link":
+            return now[column].partition("?")[2] == then[column].partition("?")[2]
+        case "name" | "Name":
+            return now[column] == "Ana Țîru (2)"
+        case "verdict":
+            return now[column] == "recalled" and then["errors"] == "0"
+        case "recalled":
+            return (then["name"], now[column]) == ("Dan", "1")
+    return False
 
 
 def test_a_student_finds_her_place_her_own_work_and_her_sheet(app):

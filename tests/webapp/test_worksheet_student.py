@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.worksheet.tables import Paper
-from tests.webapp.school import Person
+from tests.webapp.school import Person, cookie_name
 from tests.webapp.solver import answer, lone_student, message_for, problem_of, solve
 
 
@@ -98,7 +98,8 @@ def test_drafts_attempts_and_numbers_survive_a_restart(hub, ana):
 
     app = create_app(Config(data=hub.config.data))
     browser = app.test_client()
-    browser.set_cookie("hopfield_paper", ana.browser.get_cookie("hopfield_paper").value)
+    name = cookie_name(app, "guest")
+    browser.set_cookie(name, ana.browser.get_cookie(name).value)
     after = lone_student(app, browser).do("sheet_open")
     assert after["task"]["draft"] == {"text": "Rețeaua <b>"}
     assert after["tasks"][0]["wrong"] == 1

@@ -1,44 +1,67 @@
-"""Who a request or a connection is, in a class. Every answer is read afresh from the database.
+"""Who a request or a connection is, in a class. Every answer is read afresh from the database."""
 
-A browser holds one secret, in a cookie. The database holds its hash, in a pass for each role.
-"""
-
-import hashlib
 import re
-import secrets
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
-from flask import g, request
 from msgspec import Meta
-from sqlalchemy import and_, bindparam, select
+from sqlalchemy import and_, bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.browser import Browser, request_browser
 from hopfield_lab.webapp.classes import limits
 from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub, current_hub
 from hopfield_lab.webapp.messages import Message
 
-DEVICE_COOKIE = "hopfield_device"
 Code = Annotated[str, Meta(max_length=40)]
 """A class's code, as a field of a message."""
 Id = Annotated[int, Meta(ge=1, lt=2**31)]
 
+_IS_HELD = or_(
+    and_(Pass.device == bindparam("teacher"), Pass.student_id.is_(None)),
+    and_(Pass.device == bindparam("student"), Pass.student_id.is_not(None)),
+)
 _PASSES = (
     select(Classroom, Pass.id, Student)
-    .outerjoin(Pass, and_(Pass.class_id == Classroom.id, Pass.device == bindparam("device")))
+    .outerjoin(Pass, and_(Pass.class_id == Classroom.id, _IS_HELD))
     .outerjoin(Student, Student.id == Pass.student_id)
-    .where(Classroom.code == bindparam("code"))
 )
+_IN_ONE_CLASS = _PASSES.where(Classroom.code == bindparam("code"))
+_NEWEST_FIRST = _PASSES.where(_IS_HELD).order_by(Pass.id.desc())
 
 
 class InClass(Message, frozen=True, kw_only=True):
     """The base of every request about a class."""
 
     code: Code
+
+
+@dataclass
+class Role:
+    """A student of a class or, with no student, its teacher."""
+
+    classroom: Classroom
+    student: Student | None = None
+
+    @property
+    def student_id(self) -> int | None:
+        return self.student.id if self.student else None
+
+    @property
+    def name(self) -> str:
+        return f"{self.classroom.code}-{self.student_id or 'teacher'}"
+
+    @property
+    def person(self) -> str:
+        """A teacher is one person in all their classes."""
+        return self.name if self.student else f"teacher-{self.classroom.teacher}"
+
+    @property
+    def home(self) -> str:
+        return f"/c/{self.classroom.code}{'' if self.student else '/teacher'}"
 
 
 @dataclass
@@ -50,34 +73,28 @@ class Access:
     student: Student | None = None
 
 
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
-
-
-def digest(secret: str) -> str:
-    """Secrets are long and random, so a fast hash is enough."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def device_of(cookies: Mapping[str, str]) -> str:
-    return digest(cookies.get(DEVICE_COOKIE, ""))
-
-
-def connection_device(connection: Connection) -> str:
-    return device_of(connection.notes.get("cookies", {}))
-
-
 def tidy_code(typed: str) -> str:
     return re.sub("[^A-Z0-9]", "", typed.upper())
 
 
-def find_access(session: Session, device: str, code: str) -> Access | None:
-    """None if there is no such class."""
-    rows = session.execute(_PASSES, {"device": device, "code": tidy_code(code)}).all()
+def roles_of(session: Session, browser: Browser) -> list[Role]:
+    """In every class, the newest first."""
+    rows = session.execute(_NEWEST_FIRST, {"teacher": browser.teacher, "student": browser.student})
+    return [Role(classroom, student) for classroom, _, student in rows]
+
+
+def find_access(session: Session, browser: Browser, code: str) -> Access | None:
+    """None if there is no such class. A page acts only for the person that it was made for."""
+    asked = {"teacher": browser.teacher, "student": browser.student, "code": tidy_code(code)}
+    rows = session.execute(_IN_ONE_CLASS, asked).all()
     if not rows:
         return None
-    roles = [student for _, pass_id, student in rows if pass_id is not None]
-    return Access(rows[0][0], None in roles, next(filter(None, roles), None))
+    held = [
+        student
+        for classroom, pass_id, student in rows
+        if pass_id is not None and browser.person in (None, Role(classroom, student).person)
+    ]
+    return Access(rows[0][0], None in held, next(filter(None, held), None))
 
 
 def as_teacher(access: Access | None) -> Classroom:
@@ -102,8 +119,8 @@ def student_in(session: Session, classroom: Classroom, student_id: int) -> Stude
 
 def request_access(code: str) -> Access:
     """What this HTTP request's browser is in the class. A wrong code is counted and refused."""
-    device = device_of(request.cookies)
-    access = current_hub().db.read(lambda session: find_access(session, device, code))
+    browser = request_browser()
+    access = current_hub().db.read(lambda session: find_access(session, browser, code))
     if access is None:
         limits.spend("wrong code")
         raise InputError(
@@ -114,13 +131,11 @@ def request_access(code: str) -> Access:
     if not (access.is_teacher or access.student):
         # Past the limit, a right guess must look like a wrong one.
         limits.check("wrong code")
-    g.access = access
     return access
 
 
 def connection_access(hub: Hub, connection: Connection, code: str) -> Access | None:
-    device = connection_device(connection)
-    return hub.db.read(lambda session: find_access(session, device, code))
+    return hub.db.read(lambda session: find_access(session, connection.browser, code))
 
 
 def class_taught(hub: Hub, connection: Connection, code: str) -> Classroom:

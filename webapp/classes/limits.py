@@ -9,6 +9,7 @@ from hopfield_lab.core.errors import InputError
 LIMITS = {
     # How many at once, and how many more each second.
     "wrong code": (2000, 2.0),
+    "personal code": (2000, 2.0),
     "join": (2000, 2.0),
     "create": (400, 0.1),
     "wrong passphrase": (1000, 0.1),

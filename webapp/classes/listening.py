@@ -33,6 +33,8 @@ def listen(hub: Hub, connection: Connection, access: Access) -> None:
                     rooms.leave(hub, connection, room)
                 connection.send("class_gone", {})
 
+    connection.notes["check pass"] = check_pass
+
     def task(now: float) -> float | None:
         if connection.notes.get("listening") is not held:
             return None
@@ -45,6 +47,14 @@ def listen(hub: Hub, connection: Connection, access: Access) -> None:
         return now + RECHECK_SECONDS
 
     hub.clock.start(task)
+
+
+def check_now(hub: Hub, secret: str) -> None:
+    """Spare this worker's tabs the wait for their next check. `secret` is a hash."""
+    for connection in tuple(hub.connections.values()):
+        holds = secret in (connection.browser.student, connection.browser.teacher)
+        if holds and (check_pass := connection.notes.get("check pass")):
+            check_pass()
 
 
 def _rooms_of(access: Access | None) -> set[str]:

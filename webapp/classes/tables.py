@@ -1,5 +1,6 @@
 """Classes, their students, and the browsers that may act for them. Times are Unix seconds."""
 
+import secrets
 import time
 from typing import Annotated, Any
 
@@ -15,6 +16,14 @@ StudentId = Annotated[int, mapped_column(ForeignKey("students.id", ondelete="CAS
 # Rooms and open connections hold ids, so a deleted row's id must never be given out again.
 FRESH_IDS = {"sqlite_autoincrement": True}
 
+# No two of these look alike, and with no vowels a code spells no word.
+CODE_LETTERS = "CDFHJKMNPRTWXY3479"
+PERSONAL_LENGTH = 8
+
+
+def new_code(length: int) -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+
 
 class Classroom(Base):
     __tablename__ = "classes"
@@ -24,6 +33,10 @@ class Classroom(Base):
     code: Mapped[str] = mapped_column(Text, unique=True)
     name: Mapped[str] = mapped_column(Text)
     created: Mapped[float] = mapped_column(Double, default=time.time)
+    teacher: Mapped[str] = mapped_column(Text, default=lambda: secrets.token_hex(8))
+    """Names its teacher, as the owner of their sets and trials. Their other classes share it."""
+    form: Mapped[str | None] = mapped_column(Text)
+    """Names the copy of the form that made it, which a double click sends twice."""
     version: Mapped[int] = mapped_column(default=0)
     """Goes up with each change that open connections must notice."""
     paused: Mapped[bool] = mapped_column(default=False)
@@ -48,6 +61,13 @@ class Student(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     class_id: Mapped[ClassId]
     name: Mapped[str] = mapped_column(Text)
+    """No classmate has the same. A second Ana is "Ana (2)"."""
+    personal_code: Mapped[str] = mapped_column(Text, default=lambda: new_code(PERSONAL_LENGTH))
+    """Brings them back on any device."""
+    browser: Mapped[str | None] = mapped_column(Text)
+    """The hash of the guest secret of the browser that they last signed in on."""
+    joined_after: Mapped[int | None]
+    """The classmate who had used the browser on which they joined. It may be the same person."""
     group: Mapped[str] = mapped_column(Text, default="")
     """A group or a student number."""
     partner: Mapped[str] = mapped_column(Text, default="")
@@ -62,6 +82,6 @@ class Pass(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     device: Mapped[str] = mapped_column(Text, index=True)
-    """The hash of the secret in the browser's cookie."""
+    """The hash of the browser's secret for that role."""
     class_id: Mapped[ClassId]
     student_id: Mapped[StudentId | None]

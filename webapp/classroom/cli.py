@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.addresses import http_url, shared_urls
+from hopfield_lab.webapp.browser import Browser
 from hopfield_lab.webapp.classes.access import find_access
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import passes
@@ -53,7 +54,7 @@ def _listing(session: Session) -> list[str]:
 
 
 def _teacher_link(session: Session, code: str) -> str:
-    access = find_access(session, "", code)
+    access = find_access(session, Browser(), code)
     if access is None:
         raise InputError("No stored class has the code {typed}.", typed=code[:20].upper())
     return passes.invite(session, access.classroom, None)

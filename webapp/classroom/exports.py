@@ -43,16 +43,16 @@ def runs(session: Session, class_id: int, link_base: str) -> Rows:
 
 
 def students(session: Session, class_id: int) -> Rows:
-    yield (*WHO, "joined_utc", "runs", "recalled")
+    yield (*WHO, "joined_utc", "runs", "recalled", "joined_after")
     query = (
-        select(*_WHO, Student.joined, func.count(SavedRun.id), RECALLED)
+        select(*_WHO, Student.joined, func.count(SavedRun.id), RECALLED, Student.joined_after)
         .outerjoin(SavedRun, SavedRun.student_id == Student.id)
         .where(Student.class_id == class_id)
         .group_by(Student.id)
         .order_by(Student.id)
     )
-    for *who, joined, total, successes in session.execute(query):
-        yield (*who, _moment(joined), total, successes)
+    for *who, joined, total, successes, after in session.execute(query):
+        yield (*who, _moment(joined), total, successes, after)
 
 
 def _moment(seconds: float) -> str:

@@ -23,6 +23,7 @@ from hopfield_lab.webapp.classroom.saver import Saver
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import reports
 from hopfield_lab.webapp.runs.setup import Recipe
 
 FRAME_SECONDS = 0.1
@@ -30,8 +31,8 @@ REREAD_SECONDS = 1.0
 PRESENTER_GRACE = 30.0
 """Students are released when the presenter has been gone this long."""
 HELD_BACK = {"setup", "change", "perturb", "edit", "draw", "heat", "play", "step"}
-HELD_BACK |= {"class_return", "class_replay"}
-"""Refused while the class is paused or watching. A tab can still rebuild its run."""
+HELD_BACK |= {"restore", "experiment", "class_return", "class_replay", "class_carry_on"}
+"""Refused while the class is paused or watching. A new connection can still rebuild its run."""
 STATE = ("code", "name", "version", "paused", "locked", "anonymous", "ended", "hidden", "presenter")
 
 Passes = set[tuple[str, int | None]]
@@ -49,12 +50,11 @@ class LocalClass:
         self.id = classroom.id
         self.classroom = classroom
         self.members: dict[Connection, Member] = {}
-        self.teachers: dict[Connection, str] = {}
-        """With each one's device."""
+        self.teachers: set[Connection] = set()
         self.stage: stage.Stage | None = None
         self.has_latecomers = False
         self.wall = wall.Wall(hub, self.id)
-        self._saver = Saver(hub, self.id, self.wall)
+        self.saver = Saver(hub, self.id, self.wall)
         self._on_empty = on_empty
         self._opened = time.time()
         self._reading = server.turnstile()
@@ -63,20 +63,22 @@ class LocalClass:
         self._passes_checked = classroom.version
         hub.clock.start(self._frame)
 
-    def add_member(self, member: Member, version: int) -> None:
-        connection = member.connection
+    def add_member(self, member: Member, version: int, *, is_latest: bool) -> None:
+        """Unless the tab `is_latest`, its run is shown and saved only once it is worked on."""
+        connection, player = member.connection, member.connection.player
         self.members[connection] = member
         self._attach(connection, version, rooms.students(self.id), rooms.student(member.student_id))
-        connection.guards["class"] = self._guard
-        connection.watchers["class"] = partial(self._hear, member)
-        self.wall.send_presence([member.student_id])
-        if connection.player.run_id:
-            self._hear(member, "joined", {})
+        connection.guards["class"] = partial(self._guard, member)
+        self.wall.send_presence([member])
+        if member.page == "lab":
+            connection.watchers["class"] = partial(self._hear, member)
+            if player.run_id and is_latest:
+                self._hear(member, "joined", {"verdict": reports.verdict(player.timeline)})
         if self._holds_back:
             member.halt()
 
-    def add_teacher(self, connection: Connection, device: str, version: int) -> None:
-        self.teachers[connection] = device
+    def add_teacher(self, connection: Connection, version: int) -> None:
+        self.teachers.add(connection)
         self._attach(connection, version, rooms.teachers(self.id))
 
     def _attach(self, connection: Connection, version: int, *entered: str) -> None:
@@ -94,7 +96,7 @@ class LocalClass:
         for attached in (connection.guards, connection.watchers, connection.closers):
             attached.pop("class", None)
         connection.notes.pop("class", None)
-        self.teachers.pop(connection, None)
+        self.teachers.discard(connection)
         if self.stage and self.stage.teacher is connection:
             self.close_stage()
         if member := self.members.pop(connection, None):
@@ -129,8 +131,8 @@ class LocalClass:
                 return
             self._reads_begun += 1
             present: dict[Connection, tuple[str, int | None]]
-            present = {tab: (each.device, each.student_id) for tab, each in self.members.items()}
-            present |= {tab: (device, None) for tab, device in self.teachers.items()}
+            present = {tab: (tab.browser.student, m.student_id) for tab, m in self.members.items()}
+            present |= {tab: (tab.browser.teacher, None) for tab in self.teachers}
             checked = self._passes_checked
             classroom, passes = self.hub.db.read(partial(self._read, checked))
             if classroom:
@@ -155,8 +157,9 @@ class LocalClass:
     def _holds_back(self) -> bool:
         return self.classroom.paused or self.classroom.presenter is not None
 
-    def _guard(self, event: str, message: object) -> None:
-        if event not in HELD_BACK or not self._holds_back:
+    def _guard(self, member: Member, event: str, message: object) -> None:
+        member.is_rebuilding = event == "restore" and not member.connection.player.run_id
+        if event not in HELD_BACK or member.is_rebuilding or not self._holds_back:
             return
         # The page may have heard of its release before this process has.
         self.reread()
@@ -166,22 +169,21 @@ class LocalClass:
             raise InputError("Your teacher is presenting.", code="paused")
 
     def _hear(self, member: Member, event: str, payload: Payload) -> None:
+        if event == "inspection" or member.is_rebuilding:
+            return
+        member.note_activity(payload.get("verdict"))
+        self.wall.mark(member)
         if self.classroom.ended:
             return
-        member.active = time.time()
         if event == "settled":
-            verdict = payload["verdict"]
-            member.verdict = {key: verdict[key] for key in ("kind", "pattern")}
-            if "mixture" in verdict:
-                member.verdict["mixture"] = verdict["mixture"]
-            self._saver.add_run(member)
-        self.wall.mark(member)
-        self._saver.add_place(member)
+            member.done = max(member.done, (member.place and member.place.exercise) or 0)
+            self.saver.add_run(member)
+        self.saver.add_place(member)
 
     def _frame(self, now: float) -> float | None:
         self.wall.send_changes()
-        self._saver.tick(now)
-        if not (self.members or self.teachers or self._saver or self.wall):
+        self.saver.tick(now)
+        if not (self.members or self.teachers or self.saver or self.wall):
             self._on_empty()
             return None
         if self.has_latecomers:
@@ -193,18 +195,15 @@ class LocalClass:
                 rooms.tell(self.hub, rooms.teachers(self.id), "class_latecomers", {})
         if now >= self._reread_due:
             self._reread_due = now + REREAD_SECONDS
-            self.wall.send_presence(self.present())
+            self.wall.send_presence(self.members.values())
             server.spawn(self._keep_up)
         return now + FRAME_SECONDS
 
-    def present(self) -> list[int]:
-        return [member.student_id for member in self.members.values()]
-
     def present_run(self, student_id: int) -> Recipe | None:
         """The run in the student's latest tab here, which is newer than their saved place."""
-        tabs = [each for each in self.members.values() if each.student_id == student_id]
-        player = max(tabs, key=lambda each: each.active).connection.player if tabs else None
-        return player.timeline.recipe() if player and player.run_id else None
+        tabs = [tab for tab in self.members.values() if tab.student_id == student_id and tab.active]
+        latest = max(tabs, key=lambda each: each.active, default=None)
+        return latest.connection.player.timeline.recipe() if latest else None
 
     def _keep_up(self) -> None:
         # If the storage fails, the last state stands until it can be read again.

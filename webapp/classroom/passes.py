@@ -1,88 +1,109 @@
-"""Making classes and students, and giving a browser the right to act for them."""
+"""Making classes and students, and giving a browser the right to act for them.
 
-import secrets
+`device` is always the hash of a browser's secret.
+"""
+
 import time
-import unicodedata
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.classes.access import digest, find_access, new_secret, student_in
-from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student
+from hopfield_lab.webapp.browser import Browser, digest, new_secret
+from hopfield_lab.webapp.classes.access import Role, roles_of, student_in, tidy_code
+from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student, new_code
+from hopfield_lab.webapp.classroom import names
 from hopfield_lab.webapp.classroom.tables import Desk, Invitation
 
-# No two of these look alike, and with no vowels a code spells no word.
-CODE_LETTERS = "CDFHJKMNPRTWXY3479"
 CODE_LENGTH = 6
-LONGEST_NAME = 60
 MOST_STUDENTS = 2000
 INVITATION_SECONDS = 24 * 3600
-DIRECTION_MARKS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+DOUBLE_CLICK_SECONDS = 30
 
 
-def tidy_name(typed: str, *, required: bool = True) -> str:
-    """One line, without the marks that would turn a neighbour's text around."""
-    if len(typed.strip()) > LONGEST_NAME:
-        raise InputError("A name can have at most {most} characters.", most=LONGEST_NAME)
-    kept = (
-        " " if unicodedata.category(letter) in ("Cc", "Cs") else letter
-        for letter in unicodedata.normalize("NFC", typed)
-        if unicodedata.bidirectional(letter) not in DIRECTION_MARKS
-    )
-    name = " ".join("".join(kept).split())
-    if required and not any(unicodedata.category(letter)[0] in "LNPS" for letter in name):
-        raise InputError("Type a name.")
-    return name
+def create_class(session: Session, browser: Browser, name: str, form: str | None) -> Classroom:
+    just_made = Classroom.created > time.time() - DOUBLE_CLICK_SECONDS
+    same = select(Classroom).where(Classroom.form == form, Classroom.name == name, just_made)
+    if form and (made := session.scalar(same)):
+        return made
+    code = new_code(CODE_LENGTH)
+    while session.scalar(select(Classroom.id).where(Classroom.code == code)):
+        code = new_code(CODE_LENGTH)
+    classroom = Classroom(code=code, name=name, form=form)
+    if taught := [role.classroom for role in roles_of(session, browser) if not role.student]:
+        classroom.teacher = taught[-1].teacher
+    session.add(classroom)
+    session.flush()
+    return classroom
 
 
-def create_class(session: Session, name: str) -> Classroom:
-    while True:
-        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        if not session.scalar(select(Classroom.id).where(Classroom.code == code)):
-            classroom = Classroom(code=code, name=name)
-            session.add(classroom)
-            session.flush()
-            return classroom
+def names_in(session: Session, class_id: int, but: int | None = None) -> list[str]:
+    others = select(Student.name).where(Student.class_id == class_id, Student.id != but)
+    return list(session.scalars(others.order_by(Student.id)))
 
 
-def admit(session: Session, device: str, code: str, student: Student) -> Student:
-    """Add a student. A browser that is in the class already stays who it is."""
-    access = find_access(session, device, code)
-    if access and access.student:
-        return access.student
-    if access is None or access.classroom.ended:
+def admit(
+    session: Session, classroom: Classroom, student: Student, browser: Browser, *, is_new: bool
+) -> Student:
+    """Add a student. One with a namesake must first say that they are new."""
+    others = names_in(session, classroom.id)
+    if not is_new and (taken := names.namesake(student.name, others)):
+        raise InputError("{name} is already in this class.", code="namesake", name=taken)
+    if classroom.ended:
         raise InputError("This class has ended.", code="forbidden")
-    if access.classroom.locked:
+    if classroom.locked:
         raise InputError("Joining is locked. Ask your teacher to unlock it.", code="forbidden")
-    student.class_id = access.classroom.id
-    size = session.scalar(select(func.count()).where(Student.class_id == student.class_id))
-    if (size or 0) >= MOST_STUDENTS:
+    if len(others) >= MOST_STUDENTS:
         raise InputError("This class is full: it has {most} students.", most=MOST_STUDENTS)
+    student.class_id, student.name = classroom.id, names.told_apart(student.name, others)
+    here = Student.class_id == classroom.id, Student.browser == browser.guest
+    latest = select(Student.id).where(*here).order_by(Student.id.desc()).limit(1)
+    student.joined_after = session.scalar(latest)
     session.add(student)
     session.flush()
     session.add(Desk(student_id=student.id))
-    session.add(Pass(device=device, class_id=student.class_id, student_id=student.id))
     return student
 
 
-def grant(session: Session, secret: str, class_id: int, student_id: int | None) -> str:
-    """Give the browser that holds `secret` a pass. Returns the secret that it must now hold."""
-    device = digest(secret)
-    teaches = select(Pass.id).where(Pass.device == device, Pass.student_id.is_(None)).limit(1)
-    if student_id is None and not session.scalar(teaches):
-        # Whoever used this computer before may have copied its secret.
-        secret = new_secret()
-        session.execute(update(Pass).where(Pass.device == device).values(device=digest(secret)))
-    revoke(session, digest(secret), class_id, teacher=student_id is None)
-    session.add(Pass(device=digest(secret), class_id=class_id, student_id=student_id))
-    return secret
+def with_personal_code(session: Session, classroom: Classroom, typed: str) -> Student | None:
+    theirs = Student.class_id == classroom.id, Student.personal_code == tidy_code(typed)
+    return session.scalar(select(Student).where(*theirs))
 
 
-def revoke(session: Session, device: str, class_id: int, *, teacher: bool) -> None:
-    role = Pass.student_id.is_(None) if teacher else Pass.student_id.is_not(None)
-    session.execute(delete(Pass).where(Pass.device == device, Pass.class_id == class_id, role))
-    count_change(session, class_id)
+def grant(session: Session, browser: Browser, role: Role, spare: str) -> bool:
+    """Give the browser a pass. Returns whether it must now hold the secret whose hash is `spare`.
+
+    Whoever used the computer before may have copied its secret. So a browser gets a new one when
+    it first becomes a teacher's, and when one student takes another's place.
+    """
+    alike = [
+        each for each in roles_of(session, browser) if bool(each.student) == bool(role.student)
+    ]
+    if role.name in [each.name for each in alike]:
+        return False
+    if role.student:
+        role.student.browser = browser.guest or None
+        is_replaced = any(each.classroom.id == role.classroom.id for each in alike)
+        if is_replaced:
+            revoke(session, of_students(browser))
+    else:
+        is_replaced = not alike
+    device = spare if is_replaced else browser.student if role.student else browser.teacher
+    session.add(Pass(device=device, class_id=role.classroom.id, student_id=role.student_id))
+    return is_replaced
+
+
+def of_students(browser: Browser) -> ColumnElement[bool]:
+    return (Pass.device == browser.student) & Pass.student_id.is_not(None)
+
+
+def of_anyone(browser: Browser) -> ColumnElement[bool]:
+    return Pass.device.in_([browser.student, browser.teacher])
+
+
+def revoke(session: Session, which: ColumnElement[bool]) -> None:
+    for class_id in set(session.scalars(delete(Pass).where(which).returning(Pass.class_id))):
+        count_change(session, class_id)
 
 
 def count_change(session: Session, class_id: int) -> None:
@@ -95,8 +116,7 @@ def invite(session: Session, classroom: Classroom, student_id: int | None) -> st
     """The path of a new link. It cancels the earlier link for the same person."""
     if student_id is not None:
         student_in(session, classroom, student_id)
-    same_person = Invitation.class_id == classroom.id, Invitation.student_id == student_id
-    session.execute(delete(Invitation).where(*same_person))
+    cancel_link(session, classroom, student_id)
     token, expires = new_secret(), time.time() + INVITATION_SECONDS
     session.add(
         Invitation(
@@ -106,14 +126,18 @@ def invite(session: Session, classroom: Classroom, student_id: int | None) -> st
     return f"/c/{classroom.code}/enter/{token}"
 
 
-def redeem(session: Session, class_id: int, token: str) -> int | None:
-    """Use up a link. Returns its student, or None for the teacher."""
-    valid = delete(Invitation).where(
-        Invitation.token == digest(token),
-        Invitation.class_id == class_id,
-        Invitation.expires > time.time(),
-    )
-    used = session.execute(valid.returning(Invitation.student_id)).first()
-    if used is None:
-        raise InputError("This link has been used, or is too old. Get a new one.", code="forbidden")
-    return used.student_id  # type: ignore[no-any-return]
+def cancel_link(session: Session, classroom: Classroom, student_id: int | None) -> None:
+    same_person = Invitation.class_id == classroom.id, Invitation.student_id == student_id
+    session.execute(delete(Invitation).where(*same_person))
+
+
+def redeem(session: Session, browser: Browser, classroom: Classroom, token: str) -> Role:
+    """Use up a link. A used one still leads its own person home."""
+    link = session.get(Invitation, digest(token))
+    if link and link.class_id == classroom.id:
+        role = Role(classroom, session.get(Student, link.student_id) if link.student_id else None)
+        held = [each.name for each in roles_of(session, browser)]
+        if link.expires > time.time() or role.name in held:
+            link.expires = 0
+            return role
+    raise InputError("This link has been used, or is too old. Get a new one.", code="forbidden")

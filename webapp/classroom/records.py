@@ -1,12 +1,10 @@
 """The runs that students finish: describing, saving, listing and pooling them."""
 
-import hashlib
 import time
 from collections import Counter
 
 import msgspec
 import numpy as np
-from msgspec.structs import astuple
 from sqlalchemy import case, func, insert, select
 from sqlalchemy.orm import Session
 
@@ -17,6 +15,7 @@ from hopfield_lab.webapp.classes.tables import Student
 from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs.fingerprint import fingerprint
 from hopfield_lab.webapp.runs.setup import Recipe, Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 
@@ -38,12 +37,6 @@ def from_start(timeline: Timeline) -> Recipe:
     return Recipe(setup=timeline.setup, edits=tuple(timeline.edits), seq=0)
 
 
-def fingerprint(timeline: Timeline) -> str:
-    """The same for a run and for each replay of it."""
-    fields = astuple(timeline.setup), [astuple(edit) for edit in timeline.edits]
-    return hashlib.sha256(msgspec.json.encode(fields)).hexdigest()[:32]
-
-
 def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
     """A finished run, as a row of SavedRun."""
     verdict = reports.verdict(timeline)
@@ -57,7 +50,7 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
     return {
         "class_id": class_id,
         "student_id": student_id,
-        "fingerprint": fingerprint(timeline),
+        "fingerprint": fingerprint(timeline.recipe()),
         "finished": time.time(),
         "network": msgspec.json.encode(network).decode(),
         "noise": _noise(timeline),
@@ -115,16 +108,19 @@ def pool(session: Session, class_id: int) -> Payload:
     """How the class's runs ended, and each network's recall at each step of noise."""
     theirs = SavedRun.class_id == class_id
     kinds = select(SavedRun.kind, func.count()).where(theirs).group_by(SavedRun.kind)
+    # Students who were sent the same start make the same run, which is one piece of evidence.
+    different = func.count(SavedRun.fingerprint.distinct())
+    recalled = func.count(case((SavedRun.kind == "recalled", SavedRun.fingerprint)).distinct())
     levels = (
-        select(SavedRun.network, SavedRun.noise, func.count(), RECALLED)
+        select(SavedRun.network, SavedRun.noise, different, recalled)
         .where(theirs, SavedRun.noise.is_not(None))
         .group_by(SavedRun.network, SavedRun.noise)
         .order_by(SavedRun.noise)
     )
     points: dict[str, list[Payload]] = {}
     sizes: Counter[str] = Counter()
-    for network, noise, runs, recalled in session.execute(levels):
-        y, low, high = intervals.share(recalled, runs)
+    for network, noise, runs, successes in session.execute(levels):
+        y, low, high = intervals.share(successes, runs)
         point = {"x": (noise or 0) / 100, "y": y, "low": low, "high": high, "runs": runs}
         points.setdefault(network, []).append(point)
         sizes[network] += runs

@@ -1,13 +1,12 @@
 """Saves a class's finished runs and places in batches, so that no stream waits for the disk."""
 
-import msgspec
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, case, update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import server
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classroom import records
+from hopfield_lab.webapp.classroom import places, records
 from hopfield_lab.webapp.classroom.member import Member
 from hopfield_lab.webapp.classroom.tables import Desk
 from hopfield_lab.webapp.classroom.wall import Wall
@@ -18,6 +17,12 @@ PLACE_SECONDS = 2.0
 MOST_WAITING = 2000
 """Past this many unsaved runs, pages must ask with class_save, which waits its turn."""
 
+_MOVE = (
+    update(Desk)
+    .where(Desk.student_id == bindparam("student"))
+    .values(done=case((Desk.done > bindparam("latest"), Desk.done), else_=bindparam("latest")))
+)
+
 
 class Saver:
     def __init__(self, hub: Hub, class_id: int, wall: Wall) -> None:
@@ -25,7 +30,7 @@ class Saver:
         self._class_id = class_id
         self._wall = wall
         self._runs: list[tuple[Member, str, Payload]] = []
-        self._moved: dict[tuple[int, bool], Member] = {}
+        self._moved: set[Member] = set()
         self._saving = False
         self._places_due = 0.0
 
@@ -39,34 +44,35 @@ class Saver:
             self._runs.append((member, player.run_id, run))
 
     def add_place(self, member: Member) -> None:
-        self._moved[member.student_id, member.keeps_place] = member
+        self._moved.add(member)
 
     def tick(self, now: float) -> None:
         places_due = bool(self._moved) and now >= self._places_due
         if self._saving or not (self._runs or places_due):
             return
-        moved = []
         if places_due:
-            moved, self._moved = sorted(self._moved.values(), key=lambda each: each.active), {}
             self._places_due = now + PLACE_SECONDS
-        finished, self._runs, self._saving = self._runs, [], True
-        server.spawn(self._save, finished, moved)
+        self._saving = True
+        server.spawn(self.save, places_due)
 
-    def _save(self, finished: list[tuple[Member, str, Payload]], moved: list[Member]) -> None:
+    def save(self, with_places: bool = True) -> None:
+        finished, self._runs, moved = self._runs, [], []
+        if with_places:
+            moved, self._moved = sorted(self._moved, key=lambda each: each.active), set()
         runs = [run for *_, run in finished]
         desks = [_desk(member) for member in moved]
+        writes = [write for member in moved for write in member.place_to_save()]
 
         def work(session: Session) -> list[bool]:
-            moving = update(Desk).where(Desk.student_id == bindparam("student"))
-            # Rows that set the same columns go in one statement.
-            for with_place in (False, True):
-                if rows := [desk for desk in desks if ("place" in desk) == with_place]:
-                    session.connection().execute(moving, rows)
+            if desks:
+                session.connection().execute(_MOVE, desks)
+                places.save(session, writes)
             return records.save(session, runs) if runs else []
 
         try:
             saved = self._hub.db.write(work)
         except InputError as error:
+            self._moved.update(member for member in moved if not member.connection.closed)
             # Each page keeps its runs until it hears that they are saved, and asks again.
             for member, run_id, _ in finished:
                 answer = refusal(error, member.connection.language)
@@ -90,7 +96,6 @@ def announce_runs(hub: Hub, class_id: int, runs: list[Payload]) -> None:
 
 
 def _desk(member: Member) -> Payload:
-    desk = {"student": member.student_id, "tile": member.tile()}
-    if member.keeps_place:
-        desk["place"] = msgspec.to_builtins(member.connection.player.timeline.recipe())
-    return desk
+    # Whoever reads a stored tile finds its run at rest: the tab may be gone by then.
+    tile = member.tile() | {"playing": False}
+    return {"student": member.student_id, "tile": tile, "latest": member.done}

@@ -8,11 +8,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import (
-    as_teacher,
-    connection_device,
-    find_access,
-)
+from hopfield_lab.webapp.classes.access import as_teacher, find_access
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import passes
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
@@ -25,13 +21,19 @@ T = TypeVar("T")
 
 
 def seat_of(student: Student) -> Payload:
-    return {name: getattr(student, name) for name in ("id", "name", "group", "partner")}
+    fields = ("id", "name", "group", "partner", "joined_after")
+    return {name: getattr(student, name) for name in fields}
 
 
 class School:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
         self.classes: dict[int, LocalClass] = {}
+        hub.closers.append(self._save_all)
+
+    def _save_all(self) -> None:
+        for local in tuple(self.classes.values()):
+            local.saver.save()
 
     def on(
         self, event: str, kind: type[M], handler: Callable[["School", Connection, M], Payload]
@@ -55,8 +57,8 @@ class School:
         self, connection: Connection, code: str, work: Callable[[Session, Classroom], T]
     ) -> Callable[[Session], T]:
         """`work`, after a check of the teacher's pass in the same transaction."""
-        holder = connection_device(connection)
-        return lambda session: work(session, as_teacher(find_access(session, holder, code)))
+        browser = connection.browser
+        return lambda session: work(session, as_teacher(find_access(session, browser, code)))
 
     def change(
         self, connection: Connection, code: str, edit: Callable[[Session, Classroom], object]
@@ -75,6 +77,13 @@ class School:
         for room in (rooms.teachers, rooms.students):
             rooms.tell(self.hub, room(classroom.id), "class_state", state_of(classroom))
         return classroom
+
+    def check_browser(self, secret: str) -> None:
+        """As check_passes, in every class in which the browser has a tab. `secret` is a hash."""
+        for local in tuple(self.classes.values()):
+            browsers = [tab.browser for tab in (*local.members, *local.teachers)]
+            if any(secret in (each.student, each.teacher) for each in browsers):
+                local.reread()
 
     def check_passes(self, class_id: int) -> None:
         """Turn out our tabs that have lost their pass, without waiting for the next second."""

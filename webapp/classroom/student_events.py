@@ -1,6 +1,7 @@
 """A student's requests, and the two about saved runs that the teacher shares."""
 
 from contextlib import suppress
+from typing import Literal
 
 import msgspec
 from sqlalchemy import update
@@ -15,25 +16,32 @@ from hopfield_lab.webapp.classes.access import (
     InClass,
     as_student,
     as_teacher,
-    connection_device,
+    connection_access,
     find_access,
     student_in,
 )
 from hopfield_lab.webapp.classes.tables import Classroom, Student
-from hopfield_lab.webapp.classroom import records, stage
+from hopfield_lab.webapp.classroom import places, records, stage
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
 from hopfield_lab.webapp.classroom.member import Member
 from hopfield_lab.webapp.classroom.saver import announce_runs
 from hopfield_lab.webapp.classroom.school import School, seat_of
-from hopfield_lab.webapp.classroom.tables import Desk, SavedRun
+from hopfield_lab.webapp.classroom.tables import Desk, Place, SavedRun
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.messages import Message, Payload
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.setup import Name, Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 
 
 class Join(InClass, frozen=True):
+    page: Literal["lab", "theory", "experiments", "report", "other"] = "lab"
     keep_place: bool = True
+    fresh: bool = False
+    """Whether the student has only just opened the tab's run, so that it is their latest."""
+
+
+class Return(InClass, frozen=True):
+    place: Name | None = None
 
 
 class Save(InClass, frozen=True):
@@ -50,76 +58,103 @@ class Replay(InClass, frozen=True):
     run: Id | None = None
 
 
-def _seat(school: School, connection: Connection, code: str) -> tuple[Classroom, Student, Desk]:
-    holder = connection_device(connection)
-
-    def work(session: Session) -> tuple[Classroom, Student, Desk]:
-        classroom, student = as_student(find_access(session, holder, code))
-        return classroom, student, session.get_one(Desk, student.id)
+def _read_desk(
+    school: School, connection: Connection, code: str
+) -> tuple[Classroom, Student, Desk, list[Place]]:
+    def work(session: Session) -> tuple[Classroom, Student, Desk, list[Place]]:
+        classroom, student = as_student(find_access(session, connection.browser, code))
+        desk = session.get_one(Desk, student.id)
+        return classroom, student, desk, places.places_of(session, student.id)
 
     return school.hub.db.read(work)
 
 
 def join(school: School, connection: Connection, message: Join) -> Payload:
-    classroom, student, desk = _seat(school, connection, message.code)
-    verdict = (desk.tile or {}).get("verdict")
-    member = Member(
-        connection, connection_device(connection), student.id, message.keep_place, verdict
-    )
+    classroom, student, desk, stored = _read_desk(school, connection, message.code)
+    place, is_latest, player = None, message.fresh, connection.player
+    if message.keep_place and message.page == "lab":
+        place = places.OpenPlace(student.id, connection.browser.tab or connection.sid)
+        is_latest |= place.resume(stored, player.timeline if player.run_id else None)
+    member = Member(connection, student.id, message.page, place, desk.done)
     local = school.enter(connection, classroom)
-    local.add_member(member, classroom.version)
+    local.add_member(member, classroom.version, is_latest=is_latest)
     return {
         "state": state_of(local.classroom),
         "seat": seat_of(student),
+        "personal_code": student.personal_code,
         "taken": desk.taken,
-        "has_own_work": desk.own_work is not None,
+        **(place.standing() if place else {"has_own_work": False}),
     }
 
 
 def take(school: School, connection: Connection, message: InClass) -> Payload:
-    """Open the teacher's exercise, and put the student's own work aside."""
-    classroom, student, desk = _seat(school, connection, message.code)
-    exercise = classroom.exercise
-    if exercise is None:
+    """Open the teacher's exercise."""
+    classroom, student, *_ = _read_desk(school, connection, message.code)
+    if (exercise := classroom.exercise) is None:
         raise InputError("Your teacher has sent nothing yet.", code="missing")
-    recipe = msgspec.convert(exercise["recipe"], Recipe)
+    recipe, number = msgspec.convert(exercise["recipe"], Recipe), exercise["number"]
     if exercise["own_noise"]:
         recipe = Recipe(setup=recipe.setup.changed(trial=student.id, cue=None, since=0))
-    before = streams.player_of(school.hub, connection).timeline
-    # Neither a second copy of this exercise nor an untouched earlier one is their own work.
-    has_worked = desk.taken < exercise["number"] and records.fingerprint(before) != desk.taken_as
-    own_work = desk.own_work
-    if own_work is None or has_worked:
-        own_work = msgspec.to_builtins(before.recipe())
-    streams.load(school.hub, connection, recipe)
-    taken_as = records.fingerprint(connection.player.timeline)
-    _move(school, connection, desk, own_work=own_work, taken=exercise["number"], taken_as=taken_as)
-    return {**streams.acknowledge(connection), "taken": exercise["number"]}
+    return _move(school, connection, message.code, recipe, number) | {"taken": number}
 
 
-def return_to_own_work(school: School, connection: Connection, message: InClass) -> Payload:
-    *_, desk = _seat(school, connection, message.code)
-    if desk.own_work is None:
+def carry_on(school: School, connection: Connection, message: Save) -> Payload:
+    """Open the state that a presentation has left."""
+    _read_desk(school, connection, message.code)
+    return _move(school, connection, message.code, message.recipe, 0)
+
+
+def go_back(school: School, connection: Connection, message: Return) -> Payload:
+    """Open the place that is named, or else the student's own work."""
+    *_, stored = _read_desk(school, connection, message.code)
+    named = (each for each in stored if each.fingerprint == message.place)
+    if not (place := next(named, None) if message.place else places.own_work(stored)):
         raise InputError("There is no run to open.", code="missing")
-    streams.load(school.hub, connection, msgspec.convert(desk.own_work, Recipe))
-    _move(school, connection, desk, own_work=None)
-    return streams.acknowledge(connection)
+    recipe = msgspec.convert(place.recipe, Recipe)
+    return _move(school, connection, message.code, recipe, place.exercise, place.fingerprint)
 
 
-def _move(school: School, connection: Connection, desk: Desk, **changes: object) -> None:
-    changes["place"] = msgspec.to_builtins(connection.player.timeline.recipe())
+def _move(
+    school: School,
+    connection: Connection,
+    code: str,
+    recipe: Recipe,
+    exercise: int | None,
+    replaces: str = "",
+) -> Payload:
+    """Give the tab another run, and keep the one that it had."""
+    local: LocalClass | None = connection.notes.get("class")
+    member = local.members.get(connection) if local and local.classroom.code == code else None
+    if not (member and member.place):
+        join(school, connection, Join(code=code))
+        member = connection.notes["class"].members[connection]
+    assert member and member.place
+    _save_place(school, member)
+    streams.load(school.hub, connection, recipe)
+    member.place.begin(exercise)
+    member.place.replaces = replaces
+    snapshot = streams.acknowledge(connection)
+    _save_place(school, member)
+    return snapshot | member.place.standing()
+
+
+def _save_place(school: School, member: Member) -> None:
+    writes = member.place_to_save()
+
+    def work(session: Session) -> None:
+        places.save(session, writes)
+        taken = max((write["exercise"] or 0 for write in writes), default=0)
+        behind = Desk.student_id == member.student_id, Desk.taken < taken
+        session.execute(update(Desk).where(*behind).values(taken=taken))
+
     # The lab goes on with a full disk, and the page's Undo still has the run before.
     with suppress(InputError):
-        school.hub.db.write(
-            lambda session: session.execute(
-                update(Desk).where(Desk.student_id == desk.student_id).values(changes)
-            )
-        )
+        school.hub.db.write(work)
 
 
 def save(school: School, connection: Connection, message: Save) -> Payload:
     """Save a run that the page was never told was saved. The server makes it again to judge it."""
-    classroom, student, _ = _seat(school, connection, message.code)
+    classroom, student = as_student(connection_access(school.hub, connection, message.code))
     if classroom.ended:
         raise InputError("This class has ended.", code="forbidden")
     model = school.hub.models.get(message.recipe.setup)
@@ -149,23 +184,30 @@ def _whose(session: Session, access: Access | None, student_id: int | None) -> S
 
 
 def runs(school: School, connection: Connection, message: Runs) -> Payload:
-    holder = connection_device(connection)
-
     def work(session: Session) -> Payload:
-        student = _whose(session, find_access(session, holder, message.code), message.student)
-        return records.history(session, student.id, message.before)
+        student = _whose(
+            session, find_access(session, connection.browser, message.code), message.student
+        )
+        left = [
+            {"place": each.fingerprint, "at": each.at, "picture": each.picture}
+            | {"exercise": each.exercise}
+            for each in places.places_of(session, student.id)
+        ]
+        return records.history(session, student.id, message.before) | {"places": left}
 
     return school.hub.db.read(work)
 
 
 def replay(school: School, connection: Connection, message: Replay) -> Payload:
     """Load a student's saved run, or else their present one, into this tab."""
-    holder = connection_device(connection)
 
     def work(session: Session) -> tuple[Student, Payload | None]:
-        student = _whose(session, find_access(session, holder, message.code), message.student)
+        student = _whose(
+            session, find_access(session, connection.browser, message.code), message.student
+        )
         if message.run is None:
-            return student, session.get_one(Desk, student.id).place
+            latest = places.places_of(session, student.id)[:1]
+            return student, latest[0].recipe if latest else None
         run = session.get(SavedRun, message.run)
         return student, run.recipe if run and run.student_id == student.id else None
 
@@ -182,7 +224,8 @@ def replay(school: School, connection: Connection, message: Replay) -> Payload:
 def register(school: School) -> None:
     school.on("class_join", Join, join)
     school.on("class_take", InClass, take)
-    school.on("class_return", InClass, return_to_own_work)
+    school.on("class_carry_on", Save, carry_on)
+    school.on("class_return", Return, go_back)
     school.on("class_save", Save, save)
     school.on("class_follow", Message, follow)
     school.on("class_runs", Runs, runs)

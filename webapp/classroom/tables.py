@@ -1,12 +1,16 @@
 """What only this feature stores. Classes and students are in classes/tables.py."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from sqlalchemy import JSON, Double, ForeignKey, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from hopfield_lab.webapp.classes.tables import ClassId, StudentId
 from hopfield_lab.webapp.db import Base
+
+StudentKey = Annotated[
+    int, mapped_column(ForeignKey("students.id", ondelete="CASCADE"), primary_key=True)
+]
 
 
 class Invitation(Base):
@@ -19,26 +23,36 @@ class Invitation(Base):
     class_id: Mapped[ClassId]
     student_id: Mapped[StudentId | None]
     expires: Mapped[float] = mapped_column(Double)
+    """Once it is used, 0."""
 
 
 class Desk(Base):
-    """Where a student is in their work."""
+    """How far a student has got."""
 
     __tablename__ = "desks"
 
-    student_id: Mapped[int] = mapped_column(
-        ForeignKey("students.id", ondelete="CASCADE"), primary_key=True
-    )
-    place: Mapped[dict[str, Any] | None] = mapped_column(JSON)
-    """The recipe of the run in their lab."""
+    student_id: Mapped[StudentKey]
     tile: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     """What the wall last showed of them."""
-    own_work: Mapped[dict[str, Any] | None] = mapped_column(JSON)
-    """The recipe that an exercise replaced."""
     taken: Mapped[int] = mapped_column(default=0)
     """The number of the last exercise that they received."""
-    taken_as: Mapped[str] = mapped_column(Text, default="")
-    """That exercise's fingerprint, to tell whether they have worked on it."""
+    done: Mapped[int] = mapped_column(default=0)
+    """The number of the last exercise on which they finished a run."""
+
+
+class Place(Base):
+    """A run as a student left it in the lab. See places.py."""
+
+    __tablename__ = "places"
+
+    student_id: Mapped[StudentKey]
+    fingerprint: Mapped[str] = mapped_column(Text, primary_key=True)
+    recipe: Mapped[dict[str, Any]] = mapped_column(JSON)
+    picture: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    exercise: Mapped[int | None]
+    """The exercise that it began as, 0 for a presentation, or None for the student's own work."""
+    tab: Mapped[str] = mapped_column(Text)
+    at: Mapped[float] = mapped_column(Double)
 
 
 class SavedRun(Base):

@@ -11,17 +11,17 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.webapp import streams
-from hopfield_lab.webapp.classes import rooms
+from hopfield_lab.webapp.classes import owners, rooms
 from hopfield_lab.webapp.classes.access import (
     Id,
     InClass,
+    Role,
     as_teacher,
     class_taught,
-    connection_device,
     student_in,
 )
-from hopfield_lab.webapp.classes.tables import Classroom, Student
-from hopfield_lab.webapp.classroom import passes, records, wall
+from hopfield_lab.webapp.classes.tables import PERSONAL_LENGTH, Classroom, Pass, Student, new_code
+from hopfield_lab.webapp.classroom import names, passes, records, wall
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
 from hopfield_lab.webapp.classroom.school import School, seat_of
 from hopfield_lab.webapp.classroom.stage import Stage
@@ -62,6 +62,10 @@ class AboutStudent(InClass, frozen=True):
     student: Id
 
 
+class SignOut(AboutStudent, frozen=True):
+    new_code: bool = False
+
+
 class Rename(AboutStudent, frozen=True):
     name: str
     group: str = ""
@@ -73,32 +77,34 @@ def watch(school: School, connection: Connection, message: Watch) -> Payload:
     local = connection.notes.get("class")
     if not (local and local.id == classroom.id and connection in local.teachers):
         local = school.enter(connection, classroom)
-        local.add_teacher(connection, connection_device(connection), classroom.version)
+        local.add_teacher(connection, classroom.version)
     if message.wall:
         rooms.enter(school.hub, connection, wall.room(classroom.id))
     # Read once in the rooms, so that nobody who joins meanwhile is missed.
-    roster = select(Student, Desk.tile).join(Desk).where(Student.class_id == classroom.id)
+    roster = (
+        select(Student, Desk.tile, Desk.done).join(Desk).where(Student.class_id == classroom.id)
+    )
     students = school.hub.db.read(
         lambda session: [
-            {**seat_of(student), "tile": tile if message.wall else None}
-            for student, tile in session.execute(roster.order_by(Student.id))
+            {**seat_of(student), "tile": tile if message.wall else None, "done": done}
+            for student, tile, done in session.execute(roster.order_by(Student.id))
         ]
     )
     for member in local.members.values():
         local.wall.mark(member)
-    state = state_of(local.classroom)
-    return {"state": state, "students": students, "here": local.present(), "now": time.time()}
+    present = wall.presence(local.members.values())
+    return {"state": state_of(local.classroom), "students": students, **present, "now": time.time()}
 
 
-def _controls(names: tuple[str, ...]) -> list[str]:
-    return [check_choice("hidden", name, CONTROLS) for name in names]
+def _controls(hidden: tuple[str, ...]) -> list[str]:
+    return [check_choice("hidden", name, CONTROLS) for name in hidden]
 
 
 def settings(school: School, connection: Connection, message: Settings) -> Payload:
     asked = msgspec.structs.asdict(message)
     changes = {name: value for name, value in asked.items() if value is not None and name != "code"}
     if message.name is not None:
-        changes["name"] = passes.tidy_name(message.name)
+        changes["name"] = names.tidy_name(message.name)
     if message.hidden is not None:
         changes["hidden"] = _controls(message.hidden)
 
@@ -135,7 +141,8 @@ def send(school: School, connection: Connection, message: Send) -> Payload:
 
 
 def present(school: School, connection: Connection, message: Present) -> Payload:
-    name = secrets.token_urlsafe(6) if message.on else None
+    # A presentation that is resumed is the same one, and keeps its vote.
+    name = (message.resume or secrets.token_urlsafe(6)) if message.on else None
     streams.player_of(school.hub, connection)
 
     def edit(session: Session, classroom: Classroom) -> None:
@@ -150,6 +157,7 @@ def present(school: School, connection: Connection, message: Present) -> Payload
         watch(school, connection, Watch(code=message.code, wall=False))
         local = school.classes[classroom.id]
         if local.classroom.presenter == name and not connection.closed:
+            local.close_stage()
             local.stage = Stage(school.hub, local.id, name, connection, local.members.__len__)
     return {"state": state_of(classroom)}
 
@@ -165,18 +173,43 @@ def greet(school: School, connection: Connection, message: Message) -> Payload:
 
 
 def rename(school: School, connection: Connection, message: Rename) -> Payload:
-    name = passes.tidy_name(message.name)
-    group = passes.tidy_name(message.group, required=False)
-    partner = passes.tidy_name(message.partner, required=False)
+    name = names.tidy_name(message.name)
+    group = names.tidy_name(message.group, required=False)
+    partner = names.tidy_name(message.partner, required=False)
 
     def work(session: Session, classroom: Classroom) -> Student:
         student = student_in(session, classroom, message.student)
-        student.name, student.group, student.partner = name, group, partner
+        if name != student.name:
+            student.name = names.told_apart(
+                name, passes.names_in(session, classroom.id, student.id)
+            )
+        student.group, student.partner = group, partner
         return student
 
     student = school.hub.db.write(school.as_teacher(connection, message.code, work))
     for room in (rooms.teachers(student.class_id), rooms.student(student.id)):
         rooms.tell(school.hub, room, "class_seat", seat_of(student))
+    return {}
+
+
+def personal_code(school: School, connection: Connection, message: AboutStudent) -> Payload:
+    def work(session: Session, classroom: Classroom) -> Payload:
+        return {"personal_code": student_in(session, classroom, message.student).personal_code}
+
+    return school.hub.db.read(school.as_teacher(connection, message.code, work))
+
+
+def sign_out(school: School, connection: Connection, message: SignOut) -> Payload:
+    """Sign all of a student's devices out. Their work stays."""
+
+    def edit(session: Session, classroom: Classroom) -> None:
+        student = student_in(session, classroom, message.student)
+        passes.revoke(session, Pass.student_id == student.id)
+        passes.cancel_link(session, classroom, student.id)
+        if message.new_code:
+            student.personal_code = new_code(PERSONAL_LENGTH)
+
+    _turn_out(school, school.change(connection, message.code, edit), rooms.student(message.student))
     return {}
 
 
@@ -193,6 +226,10 @@ def remove(school: School, connection: Connection, message: AboutStudent) -> Pay
 def delete(school: School, connection: Connection, message: InClass) -> Payload:
     def work(session: Session, classroom: Classroom) -> Classroom:
         session.delete(classroom)
+        others = select(Classroom.id).where(Classroom.teacher == classroom.teacher).limit(1)
+        if not session.scalar(others):
+            # With their last class they stop being a teacher, but keep their sets and trials.
+            owners.hand_over(session, Role(classroom).person, owners.guest_key(connection.browser))
         return classroom
 
     classroom = school.hub.db.write(school.as_teacher(connection, message.code, work))
@@ -221,6 +258,8 @@ def register(school: School) -> None:
     school.on("class_present", Present, present)
     school.on("class_greet", Message, greet)
     school.on("class_rename", Rename, rename)
+    school.on("class_personal_code", AboutStudent, personal_code)
+    school.on("class_sign_out", SignOut, sign_out)
     school.on("class_remove", AboutStudent, remove)
     school.on("class_delete", InClass, delete)
     school.on("class_pool", InClass, pool)

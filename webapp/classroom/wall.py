@@ -1,18 +1,27 @@
 """The teacher's wall. However fast students work, it gets a few messages a second."""
 
 import time
+from collections.abc import Collection
 
 from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classroom.member import Member
 from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.messages import Payload
 
 MOST_BYTES = 60_000
-TILE_BYTES = 130
+TILE_BYTES = 150
 """A tile without its cells."""
 
 
 def room(class_id: int) -> str:
     return f"class {class_id} wall"
+
+
+def presence(members: Collection[Member]) -> Payload:
+    """Who is online, and the page of those who have no lab open."""
+    in_lab = {member.student_id for member in members if member.page == "lab"}
+    reading = [(each.student_id, each.page) for each in members if each.student_id not in in_lab]
+    return {"here": [member.student_id for member in members], "reading": reading}
 
 
 class Wall:
@@ -27,7 +36,7 @@ class Wall:
     def mark(self, member: Member) -> None:
         """Of a student's tabs, the wall shows the one that was active last."""
         waiting = self._changed.get(member.student_id, member)
-        if member.connection.player.run_id and member.active >= waiting.active:
+        if member.active and member.active >= waiting.active:
             self._changed[member.student_id] = member
 
     def send_changes(self) -> None:
@@ -41,10 +50,10 @@ class Wall:
         if tiles:
             self._tell(tiles=tiles)
 
-    def send_presence(self, students: list[int]) -> None:
+    def send_presence(self, members: Collection[Member]) -> None:
         """A student is online for as long as some worker keeps saying so."""
-        if students:
-            self._tell(here=students)
+        if members:
+            self._tell(**presence(members))
 
     def send_departure(self, student_id: int) -> None:
         self._tell(left=[student_id])

@@ -52,7 +52,7 @@ class Measure(AboutTask, frozen=True, kw_only=True):
 
 def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     """Turn to a task: the one asked for if it is open, or else where the student was."""
-    seat = own_seat(hub.db, connection.notes["cookies"], message.code)
+    seat = own_seat(hub.db, connection.browser, message.code)
     if seat.classroom and seat.student:
         listen(hub, connection, Access(seat.classroom, student=seat.student))
     tasks = {task.id: task for task in seat.plan.tasks if seat.plan.is_open(task)}
@@ -119,7 +119,7 @@ def tell_teachers(hub: Hub, seat: Seat) -> None:
 def _at_work(
     hub: Hub, connection: Connection, message: AboutTask
 ) -> tuple[Seat, Task, Problem[Any]]:
-    seat = own_seat(hub.db, connection.notes["cookies"], message.code)
+    seat = own_seat(hub.db, connection.browser, message.code)
     task = seat.open_task(message.task)
     return seat, task, problem_for(hub.models, task, seat.paper.seed)
 

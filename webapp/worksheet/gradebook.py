@@ -2,11 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from babel.numbers import get_decimal_symbol
 from sqlalchemy import select
 from sqlalchemy.orm import Session, defer
 
-from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.i18n import translate
 from hopfield_lab.webapp.messages import Payload
@@ -54,7 +52,7 @@ def _typed(attempts: list[Payload]) -> list[tuple[str, int]]:
     return answers.most_common(3)
 
 
-def as_csv(seats: list[Seat], plan: Plan, language: str) -> bytes:
+def lines(seats: list[Seat], plan: Plan, language: str) -> list[list[object]]:
     """A written answer that is not marked yet is an empty cell, and is counted at the end."""
     tasks = plan.tasks
     header = [
@@ -69,14 +67,14 @@ def as_csv(seats: list[Seat], plan: Plan, language: str) -> bytes:
         translate("Out of", language),
         translate("Not yet marked", language),
     ]
-    lines: list[list[object]] = [[*header]]
+    table: list[list[object]] = [[*header]]
     for seat in seats:
         assert seat.student is not None
         marks = [marking.earned(task, seat.progress(task)) for task in tasks]
         totals = [sum(mark or 0 for mark in marks), sum(task.points for task in tasks)]
         who = [seat.student.name, seat.student.group, seat.student.partner]
-        lines.append([*who, *map(_plain, [*marks, *totals]), marks.count(None)])
-    return spreadsheet(lines, decimal_comma=get_decimal_symbol(language) == ",")
+        table.append([*who, *map(_plain, [*marks, *totals]), marks.count(None)])
+    return table
 
 
 def _plain(points: float | None) -> float | None:

@@ -1,14 +1,15 @@
 """Who is working on which sheet, and what is open to them. It is always read afresh."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp.classes.access import as_student, device_of, find_access
+from hopfield_lab.webapp.browser import Browser
+from hopfield_lab.webapp.classes.access import as_student, find_access
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.db import Database
 from hopfield_lab.webapp.worksheet import marking
@@ -101,9 +102,9 @@ def _paper_of(session: Session, student: Student) -> Paper | None:
     return session.scalar(select(Paper).where(Paper.student_id == student.id))
 
 
-def lone_seat(db: Database, cookies: Mapping[str, str]) -> Seat | None:
+def lone_seat(db: Database, browser: Browser) -> Seat | None:
     def read(session: Session) -> Seat | None:
-        paper = find_paper(session, cookies)
+        paper = find_paper(session, browser)
         return Seat(Plan(), paper, _work_on(session, paper)) if paper else None
 
     return db.read(read)
@@ -131,14 +132,13 @@ def class_seat(db: Database, classroom: Classroom, student: Student) -> Seat:
     return db.read(read) or db.write(create)
 
 
-def own_seat(db: Database, cookies: Mapping[str, str], code: str | None) -> Seat:
-    """The seat of the browser that has these cookies."""
+def own_seat(db: Database, browser: Browser, code: str | None) -> Seat:
     if code is not None:
-        access = db.read(lambda session: find_access(session, device_of(cookies), code))
+        access = db.read(lambda session: find_access(session, browser, code))
         return class_seat(db, *as_student(access))
-    if seat := lone_seat(db, cookies):
+    if seat := lone_seat(db, browser):
         return seat
-    raise InputError("The worksheet needs cookies. Allow them, then reload.", code="forbidden")
+    raise InputError("This needs cookies. Allow them, then reload.", code="forbidden")
 
 
 def change_seat(db: Database, seat: Seat, change: Callable[[Seat], None]) -> Seat:

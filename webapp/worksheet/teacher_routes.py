@@ -8,13 +8,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.classes.access import as_teacher, request_access
-from hopfield_lab.webapp.classes.tables import Classroom, Student
+from hopfield_lab.core.spreadsheet import spreadsheet
+from hopfield_lab.webapp.classes.tables import Student
+from hopfield_lab.webapp.classes.visits import request_teacher
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.pattern_store import store_set
-from hopfield_lab.webapp.responses import download
+from hopfield_lab.webapp.responses import decimal_comma, download
 from hopfield_lab.webapp.worksheet import gradebook, reading, views
 from hopfield_lab.webapp.worksheet.routes import printable, work_data
 from hopfield_lab.webapp.worksheet.seats import Seat, plan_of
@@ -24,13 +25,9 @@ from hopfield_lab.webapp.worksheet.teacher import change_assignment, seat_of
 blueprint = Blueprint("marks", __name__, url_prefix="/c/<code>/teacher/worksheet")
 
 
-def _own_class(code: str) -> Classroom:
-    return as_teacher(request_access(code))
-
-
 @blueprint.get("")
 def page(code: str) -> str:
-    classroom = _own_class(code)
+    classroom = request_teacher(code)
     data = {"code": classroom.code, **work_data()}
     return render_template("worksheet/teacher.html", classroom=classroom, data=data)
 
@@ -39,7 +36,7 @@ def page(code: str) -> str:
 @blueprint.get("/key", defaults={"copy": "key"})
 def sample(code: str, copy: str) -> str:
     """One version of the sheet to hand out on paper, or its answers."""
-    hub, classroom, language = current_hub(), _own_class(code), request_language()
+    hub, classroom, language = current_hub(), request_teacher(code), request_language()
     plan = hub.db.read(lambda session: plan_of(session, classroom))
     seat = Seat(plan, Paper(seed=f"sample {classroom.created}"), classroom=classroom)
     report = views.report(hub.models, seat, language, for_teacher=True)
@@ -52,7 +49,7 @@ def sample(code: str, copy: str) -> str:
 @blueprint.get("/reports")
 def reports(code: str) -> str:
     """Everyone's, or one student's. The page fetches them in turn, so no request is long."""
-    classroom = _own_class(code)
+    classroom = request_teacher(code)
     query = select(Student.id).where(Student.class_id == classroom.id).order_by(Student.name)
     students = current_hub().db.read(lambda session: session.scalars(query).all())
     only = request.args.get("student", type=int)
@@ -64,24 +61,25 @@ def reports(code: str) -> str:
 @blueprint.get("/reports/<int(max=2147483647):student>")
 def one_report(code: str, student: int) -> Payload:
     hub = current_hub()
-    seat = seat_of(hub, _own_class(code), student)
+    seat = seat_of(hub, request_teacher(code), student)
     return views.report(hub.models, seat, request_language(), for_teacher=True)
 
 
 @blueprint.get("/gradebook.csv")
 def marks(code: str) -> Response:
-    classroom, language = _own_class(code), request_language()
+    classroom, language, comma = request_teacher(code), request_language(), decimal_comma()
 
     def read(session: Session) -> bytes:
         plan = plan_of(session, classroom)
-        return gradebook.as_csv(gradebook.all_seats(session, classroom, plan), plan, language)
+        lines = gradebook.lines(gradebook.all_seats(session, classroom, plan), plan, language)
+        return spreadsheet(lines, decimal_comma=comma)
 
     return download(current_hub().db.read(read), f"gradebook-{classroom.code}.csv", "text/csv")
 
 
 @blueprint.get("/sheet.toml")
 def source(code: str) -> Response:
-    classroom = _own_class(code)
+    classroom = request_teacher(code)
     uploaded = current_hub().db.read(lambda session: plan_of(session, classroom).assignment.source)
     content = uploaded.encode() if uploaded else reading.BUILT_IN.read_bytes()
     return download(content, "sheet.toml", "application/toml")
@@ -90,7 +88,7 @@ def source(code: str) -> Response:
 @blueprint.post("/sheet.toml")
 def upload(code: str) -> Payload:
     """Replace the class's sheet. With {"built_in": true} in place of a file, go back to ours."""
-    hub, classroom, language = current_hub(), _own_class(code), request_language()
+    hub, classroom, language = current_hub(), request_teacher(code), request_language()
     text = stored = None
     if file := request.files.get("file"):
         text = reading.as_text(file.read())

@@ -1,5 +1,6 @@
 /** What a student's page and a teacher's have in common: the class's state, kept up to date. */
 
+import { byId, url } from "../page.js";
 import { request, socket } from "../socket.js";
 import { toast } from "../ui.js";
 
@@ -17,7 +18,7 @@ import { toast } from "../ui.js";
  * @property {string | null} presenter names the presentation under way
  * @property {number} exercise the number of the last one sent, or 0
  */
-/** @typedef {{id: number, name: string, group: string, partner: string}} Seat */
+/** @typedef {{id: number, name: string, group: string, partner: string, joined_after: number | null}} Seat */
 
 const RETRY = 2000;
 
@@ -37,6 +38,7 @@ export class Attendance extends EventTarget {
   }
 
   changed() {
+    byId("main").hidden = this.gone && location.pathname.startsWith(url("/c/"));
     this.dispatchEvent(new Event("change"));
   }
 
@@ -57,11 +59,12 @@ export class Attendance extends EventTarget {
 
   /**
    * Enter the class on this connection and on each later one. Returns a way to enter again.
-   * @param {string} event @param {object} message @param {(answer: Answer) => void} welcome
+   * @param {string} event @param {() => object | Promise<object>} message
+   * @param {(answer: Answer) => void} welcome
    */
   stayIn(event, message, welcome) {
-    const enter = () =>
-      request(event, { code: this.code, ...message }, (answer) => {
+    const enter = async () =>
+      request(event, { code: this.code, ...(await message()) }, (answer) => {
         if (answer.error?.code === "forbidden") return this.#leave();
         if (answer.error) return void setTimeout(enter, RETRY);
         // A database restored from a backup may be at an earlier version.
@@ -77,6 +80,11 @@ export class Attendance extends EventTarget {
 
   #leave() {
     Object.assign(this, { state: null, gone: true });
+    // The next person must not read what is on the screen, and the class itself may be no more.
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    for (const link of document.querySelectorAll("a")) {
+      if (link.dataset.outside) link.href = url(link.dataset.outside);
+    }
     this.changed();
   }
 }

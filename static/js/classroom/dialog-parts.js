@@ -39,22 +39,6 @@ export async function openPrivateLink(code, student, title, advice) {
   show(null);
 }
 
-/** Resolves to whether the teacher agreed. @param {string} action @param {string} consequence */
-export function confirmed(action, consequence) {
-  return new Promise((resolve) => {
-    const dialog = openDialog(action, { onClose: () => resolve(false) });
-    const agree = () => {
-      resolve(true);
-      dialog.close();
-    };
-    dialog.show(html`<p>${consequence}</p>
-      <div class="spread">
-        <button @click=${dialog.close}>${_("Cancel")}</button>
-        <button class="danger" @click=${agree}>${action}</button>
-      </div>`);
-  });
-}
-
 /** A handler that gives a form's fields to `action`. @param {(fields: object) => unknown} action */
 export function withFields(action) {
   return (/** @type {SubmitEvent} */ event) => {

@@ -7,6 +7,7 @@ import { _, ngettext, number, percent } from "../i18n.js";
 import { labData } from "../lab/lab.js";
 import { byId, url } from "../page.js";
 import { request, socket } from "../socket.js";
+import { excelChoice } from "../spreadsheet.js";
 import { fieldOf, latestOnly } from "../ui.js";
 
 /** @import { Point } from "../chart.js" */
@@ -22,7 +23,6 @@ export function mountResults({ code }) {
   /** @type {{kinds: Record<string, number>, networks: Network[]}} */
   let pool = { kinds: {}, networks: [] };
   let chosen = "";
-  let decimalComma = number(0.5).includes(",");
   /** @type {Map<string, Point[]>} */
   const curves = new Map();
 
@@ -54,7 +54,7 @@ export function mountResults({ code }) {
   function plot(network) {
     const points = network.points.map((point) => ({
       ...point,
-      note: ngettext("{n} saved run", "{n} saved runs", point.runs),
+      note: ngettext("{n} different run", "{n} different runs", point.runs),
     }));
     const most = points.some(({ x }) => x > 0.5) ? 1 : 0.5;
     const wide = innerWidth >= 960;
@@ -89,11 +89,6 @@ export function mountResults({ code }) {
     const choice = html`<select aria-label=${_("Network")} @change=${choose}>
       ${networks.map((each) => html`<option value=${JSON.stringify(each.setup)} .selected=${each === network}>${describe(each)}</option>`)}
     </select>`;
-    const chooseDecimals = (/** @type {Event} */ event) => {
-      decimalComma = fieldOf(event).checked;
-      draw();
-    };
-    const query = decimalComma ? "?decimal=comma" : "";
     const home = url(`/c/${code}`);
     render(
       html`<section class="card pooled">
@@ -102,17 +97,14 @@ export function mountResults({ code }) {
             ${networks.length ? choice : nothing}
           </div>
           ${plot(network)}
-          <p class="muted small">${network.runs ? _("Each dot pools the runs at one noise level, with its 95% interval. Runs changed by hand are left out.") : _("A dot appears as soon as a student finishes a run.")}</p>
+          <p class="muted small">${network.runs ? _("Each dot pools the runs at one noise level, with its 95% interval. Identical runs count once, and runs changed by hand are left out.") : _("A dot appears as soon as a student finishes a run.")}</p>
         </section>
         <div class="stack">
           <section class="card stack">${endings(kinds)}</section>
           <section class="card stack tight">
-            <a class="button primary" href="${home}/results.csv${query}" download>${_("Download the runs (CSV)")}</a>
-            <a class="button" href="${home}/students.csv${query}" download>${_("Download the students (CSV)")}</a>
-            <label class="check small">
-              <input type="checkbox" .checked=${decimalComma} @change=${chooseDecimals} />
-              ${_("My Excel writes 0,75 with a comma")}
-            </label>
+            <a class="button primary" href="${home}/results.csv" download>${_("Download the runs (CSV)")}</a>
+            <a class="button" href="${home}/students.csv" download>${_("Download the students (CSV)")}</a>
+            ${excelChoice()}
           </section>
         </div>`,
       element,

@@ -10,14 +10,18 @@ import { tilePicture } from "./tile-grid.js";
 /**
  * @typedef {{id: number, finished: number, verdict: Verdict,
  *   pictures: {rows: number, cols: number, cue: string, state: string}}} SavedRun
+ * @typedef {{place: string, at: number, exercise: number | null,
+ *   picture: import("./tile-grid.js").Packed | null}} Place
  */
 
-const clock = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+export const clock = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export class RunList {
   /** @type {SavedRun[] | null} */
   #runs = null;
   #total = 0;
+  /** @type {Place[]} */
+  places = [];
 
   /**
    * @param {Attendance} attendance @param {number | null} student null for one's own
@@ -26,10 +30,11 @@ export class RunList {
   constructor(attendance, student, redraw) {
     /** Fetch the newest runs, or add those before a run. @param {number} [before] */
     this.fetch = async (before) => {
-      const { ok, runs, total } = await attendance.ask("class_runs", { student, before });
+      const { ok, runs, total, places } = await attendance.ask("class_runs", { student, before });
       if (!ok) return;
       this.#runs = before ? [...(this.#runs ?? []), ...runs] : runs;
       this.#total = total;
+      this.places = places;
       redraw();
     };
     this.fetch();
@@ -42,7 +47,7 @@ export class RunList {
     if (!runs.length) return html`<p class="muted">${_("No run has finished yet.")}</p>`;
     const more = html`<button @click=${() => this.fetch(runs.at(-1)?.id)}>${_("Show earlier runs")}</button>`;
     return html`<h3>${ngettext("{n} saved run", "{n} saved runs", this.#total)}</h3>
-      <ul class="run-list">${runs.map((run) => row(run, actions(run.id)))}</ul>
+      <ul class="lines run-list">${runs.map((run) => row(run, actions(run.id)))}</ul>
       ${runs.length < this.#total ? more : nothing}`;
   }
 }

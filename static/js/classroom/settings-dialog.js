@@ -3,8 +3,8 @@
 import { html } from "lit-html";
 import { _ } from "../i18n.js";
 import { url } from "../page.js";
-import { openDialog } from "../ui.js";
-import { confirmed, nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+import { confirmed, openDialog } from "../ui.js";
+import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
 
 /** @import { Teaching } from "./teaching.js" */
 
@@ -29,14 +29,6 @@ export function openSettings(teaching) {
     if (!(await confirmed(_("Delete the class"), consequence))) return;
     if ((await teaching.ask("class_delete")).ok) location.assign(url("/class/new"));
   };
-  const signOut = async () => {
-    const consequence = _(
-      "To come back you will need a link from another device, or the command “hopfield-lab classes” on the server.",
-    );
-    if (await confirmed(_("Sign out on this device"), consequence)) {
-      /** @type {HTMLFormElement} */ (dialog.element.querySelector("#sign-out")).submit();
-    }
-  };
   /** @param {string} label @param {string} meaning @param {() => unknown} action */
   const line = (label, meaning, action, look = "") =>
     html`<button class=${look} @click=${action}>${label}</button><p class="muted small">${meaning}</p>`;
@@ -53,9 +45,7 @@ export function openSettings(teaching) {
     <div class="settings-lines">
       ${line(_("Teach from another device"), _("A private link for your phone or another computer."), carry)}
       ${ending}
-      ${line(_("Sign out on this device"), _("For a computer that others use after you."), signOut)}
       ${line(_("Delete the class"), _("With every name, run and answer in it."), remove, "danger")}
     </div>
-    <p><a href=${url("/class/new")}>${_("Your other classes, or a new one")}</a></p>
-    <form id="sign-out" method="post" action=${url(`/c/${code}/teacher/leave`)} hidden></form>`);
+    <p><a href=${url("/class/new")}>${_("Your other classes, or a new one")}</a></p>`);
 }

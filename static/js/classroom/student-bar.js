@@ -2,33 +2,43 @@
 
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
-import { url } from "../page.js";
+import { page, recall, remember, url } from "../page.js";
+import { personalCode, signOutButton } from "./sign-out.js";
 
 /** @import { Member } from "./member.js" */
 
+const NOTED = `noted code ${page.person}`;
+let noted = recall(localStorage, NOTED);
+
 /** @param {Member} member */
 export function studentBar(member) {
-  const { state, seat, outbox } = member;
-  const home = url(`/c/${member.code}`);
+  const { state, seat, problem, code } = member;
+  const home = url(`/c/${code}`);
   if (member.gone) {
     return html`<div class="class-bar problem">
       <p role="status"><strong>${_("You are no longer in this class.")}</strong></p>
-      <a class="button" href=${home}>${_("Join again")}</a>
+      <a class="button" href="${url("/c")}?code=${code}">${_("Join again")}</a>
     </div>`;
   }
   const watching = Boolean(state?.paused || state?.presenter);
   const openRuns = async () => (await import("./own-runs.js")).openOwnRuns(member);
+  const exercise = html`<a class="button primary" href=${home}>${_("Open the teacher’s exercise")}</a>`;
+  const farewell =
+    () => html`<p>${_("Your work stays in the class. To get back to it, you will need your personal code:")}</p>
+    <p>${personalCode(member.personalCode)}</p>`;
+  const signOut = signOutButton(`/c/${code}/leave`, farewell);
   return html`<div class="class-bar ${watching ? "loud" : ""}">
     <p class="who">
       <strong>${state?.name}</strong><span id="seat-name">${seat?.name ?? _("Connecting…")}</span>
     </p>
     <p class="news" role="status">${news(member)}</p>
     <div class="row offers" ?hidden=${watching || !seat}>
-      ${member.steered ? labActions(member) : nothing}
-      ${!member.steered && member.hasNewExercise ? html`<a class="button primary" href=${home}>${_("Open the teacher’s exercise")}</a>` : nothing}
+      ${member.offers.map(offerButton)} ${!member.openRun && member.hasNewExercise ? exercise : nothing}
       <button @click=${openRuns}>${_("My runs")}</button>
     </div>
-    ${outbox.problem ? html`<p class="notice problem" role="alert">${outbox.problem}</p>` : nothing}
+    ${signOut}
+    ${problem ? html`<p class="notice problem" role="alert">${problem}</p>` : nothing}
+    ${watching ? nothing : codeNotice(member)}
   </div>`;
 }
 
@@ -39,26 +49,29 @@ function news({ state }) {
   return state?.ended ? _("This class has ended. Your work is kept, but new runs are not.") : "";
 }
 
-/** @param {Member} member */
-function labActions(member) {
-  const offersExercise = member.state?.exercise && !member.hasOwnWork;
-  /** @param {string} label @param {unknown} offered @param {() => Promise<void>} action */
-  const offer = (label, offered, action, look = "") => {
-    // Each of these goes once it is pressed, and would take the keyboard's place with it.
-    const press = async () => {
-      await action();
-      document.getElementById("run")?.focus({ preventScroll: true });
-    };
-    return html`<button class=${look} ?hidden=${!offered} @click=${press}>${label}</button>`;
+/** @param {Member["offers"][number]} offer */
+function offerButton({ label, action, look = "" }) {
+  // Each of these goes once it is pressed, and would take the keyboard's place with it.
+  const press = async () => {
+    await action();
+    document.getElementById("run")?.focus({ preventScroll: true });
   };
-  return [
-    offer(
-      _("Carry on from the teacher’s state"),
-      member.canCarryOn,
-      () => member.carryOn(),
-      "primary",
-    ),
-    offer(_("Back to my own work"), member.hasOwnWork, () => member.openOwnWork()),
-    offer(_("Open the teacher’s exercise"), offersExercise, () => member.openExercise()),
-  ];
+  return html`<button class=${look} data-once @click=${press}>${label}</button>`;
+}
+
+/** It goes once it is noted, since a neighbour could read it. @param {Member} member */
+function codeNotice(member) {
+  const code = member.personalCode;
+  // Its start is enough to notice a new code, and of no use to the computer's next user.
+  if (!code || noted === code.slice(0, 3)) return nothing;
+  const hide = () => {
+    noted = code.slice(0, 3);
+    remember(localStorage, NOTED, noted);
+    member.changed();
+  };
+  return html`<div class="notice new-code">
+    <p>${_("Your personal code is")} ${personalCode(code)}
+      <span>${_("Write it down: it brings you back to your work on any device.")}</span></p>
+    <button @click=${hide}>${_("Got it")}</button>
+  </div>`;
 }

@@ -3,9 +3,10 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { socket } from "../socket.js";
-import { openDialog } from "../ui.js";
-import { confirmed, nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+import { confirmed, fieldOf, openDialog } from "../ui.js";
+import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
 import { RunList } from "./run-list.js";
+import { personalCode } from "./sign-out.js";
 import { TileGrid } from "./tile-grid.js";
 import { statusWords } from "./wall.js";
 
@@ -48,6 +49,20 @@ export function openStudent(teaching, student) {
       _("A link back to their work"),
       _("Give this to {name}, to open on their new device.", { name }),
     );
+  let shownCode = "";
+  async function showCode() {
+    shownCode = (await teaching.ask("class_personal_code", { student: student.id })).personal_code;
+    draw();
+  }
+  async function signOut() {
+    const message = { student: student.id, new_code: false };
+    const choose = (/** @type {Event} */ event) =>
+      Object.assign(message, { new_code: fieldOf(event).checked });
+    const consequence = html`${_("{name} keeps all their work, and can come back with their personal code.", { name })}
+      <label class="check"><input type="checkbox" @change=${choose} />${_("Change that code too, since someone else knows it")}</label>`;
+    if (!(await confirmed(_("Sign their devices out"), consequence))) return;
+    if ((await teaching.ask("class_sign_out", message)).ok && message.new_code) await showCode();
+  }
   async function remove() {
     const consequence = _("{name} and all their work will be deleted from this class.", { name });
     if (!(await confirmed(_("Remove from the class"), consequence))) return;
@@ -56,8 +71,13 @@ export function openStudent(teaching, student) {
 
   function draw() {
     const anonymous = teaching.state?.anonymous;
-    const status = statusWords(teaching.status(student), teaching.now - (student.tile?.at ?? 0));
+    const status = statusWords(
+      teaching.status(student),
+      teaching.now - (student.tile?.at ?? 0),
+      student.page,
+    );
     const about = anonymous ? [status] : [student.group, student.partner, status];
+    const note = teaching.rejoinNote(student);
     const renaming = html`<details>
       <summary>${_("Rename")}</summary>
       <form class="stack tight" @submit=${withFields(rename)}>
@@ -73,8 +93,11 @@ export function openStudent(teaching, student) {
         ${grid.element}
         <p class="muted small" ?hidden=${!about.some(Boolean)}>${about.filter(Boolean).join(" · ")}</p>
         <div class="row" id="live-actions">${student.tile ? actions(null) : nothing}</div>
-        ${renaming}
+        ${note ? html`<p class="notice">↻ ${note}</p>` : nothing}
+        ${anonymous ? nothing : renaming}
+        ${shownCode ? html`<p>${personalCode(shownCode)}</p>` : html`<button class="link" @click=${showCode}>${_("Show their personal code")}</button>`}
         <button class="link" @click=${giveLink}>${_("A link back to their work")}</button>
+        <button class="link" @click=${signOut}>${_("Sign their devices out")}</button>
         <button class="link bad" @click=${remove}>${_("Remove from the class")}</button>
       </div>
       <div class="stack tight">${list.view(actions)}</div>

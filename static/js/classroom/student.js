@@ -1,18 +1,19 @@
 /** The entry of a student's lab in a class. */
 
-import { Lab } from "../lab/lab.js";
+import { Lab, labData } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
 import { page } from "../page.js";
-import { joinClass } from "./member.js";
+import { LabMember } from "./lab-member.js";
 
 const { state, place } = page.data;
 const lab = new Lab({ firstPlaces: () => (place ? [{ recipe: place }] : []) });
-const member = joinClass(lab, state.code, { steered: true });
+const member = new LabMember(lab, state.code, { steered: true });
 
 function showChosenControls() {
-  const { hidden, presenter, ended } = member.state ?? state;
-  // A follower sees all that the teacher does.
-  lab.hidden = new Set(presenter || ended || member.gone ? [] : hidden);
+  const { hidden, presenter, ended, exercise } = member.state ?? state;
+  // A follower sees all that the teacher does, and an exercise's controls go with the exercise.
+  const isFree = presenter || ended || (exercise && !member.isOnExercise);
+  lab.hidden = new Set([...(isFree ? [] : hidden), ...(presenter ? [] : (labData.hidden ?? []))]);
   lab.changed();
 }
 

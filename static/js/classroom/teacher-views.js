@@ -2,10 +2,11 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext, number } from "../i18n.js";
-import { page, url } from "../page.js";
+import { page } from "../page.js";
 import { copyField, icon, openDialog } from "../ui.js";
 import { openSend } from "./send-dialog.js";
 import { openSettings } from "./settings-dialog.js";
+import { teacherSignOut } from "./sign-out.js";
 
 /** @import { State } from "./attendance.js" */
 /** @import { Teaching } from "./teaching.js" */
@@ -33,15 +34,8 @@ export function teacherBar(teaching, state) {
     <p class="who"><strong>${state.name}</strong><code>${state.code}</code></p>
     <p class="news" role="status">${news(teaching, state)}</p>
     <div class="row">
-      ${actions}<button @click=${() => openSettings(teaching)}>${_("Settings")}</button>
+      ${actions}<button @click=${() => openSettings(teaching)}>${_("Settings")}</button>${teacherSignOut(state.code)}
     </div>
-  </div>`;
-}
-
-export function goneBar() {
-  return html`<div class="class-bar problem">
-    <p role="status"><strong>${_("This class was deleted, or this device was signed out of it.")}</strong></p>
-    <a class="button" href=${url("/class/new")}>${_("Start a class")}</a>
   </div>`;
 }
 
@@ -88,13 +82,16 @@ function openHelp() {
  * @param {Teaching} teaching @param {State} state
  * @param {{shown: boolean, toggle: () => void}} codePanel
  */
-export function wallHead(teaching, { anonymous, locked }, codePanel) {
+export function wallHead(teaching, { anonymous, locked, exercise }, codePanel) {
   const { students, now } = teaching;
   const statuses = [...students.values()].map((student) => teaching.status(student, now));
   const counts = Object.entries({ running: _("running"), idle: _("idle"), offline: _("offline") })
     .map(([status, word]) => ({ word, n: statuses.filter((each) => each === status).length }))
     .filter(({ n }) => n)
     .map(({ word, n }) => `${word}: ${number(n)}`);
+  const done = [...students.values()].filter((student) => teaching.hasDone(student)).length;
+  if (exercise)
+    counts.unshift(_("done the exercise: {done} of {total}", { done, total: students.size }));
   /** @param {string} label @param {boolean} pressed @param {() => unknown} action */
   const toggle = (label, pressed, action) =>
     html`<button aria-pressed=${pressed} @click=${action}>${label}</button>`;

@@ -5,8 +5,9 @@ import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
 import { byId, page } from "../page.js";
 import { mountResults } from "./results.js";
+import { goneBar } from "./sign-out.js";
 import { openStudent } from "./student-dialog.js";
-import { goneBar, joiningView, teacherBar, wallHead } from "./teacher-views.js";
+import { joiningView, teacherBar, wallHead } from "./teacher-views.js";
 import { Teaching } from "./teaching.js";
 import { voteSlot } from "./vote-slot.js";
 import { mountWall } from "./wall.js";
@@ -26,10 +27,7 @@ const codePanel = {
 
 function draw() {
   const { state } = teaching;
-  if (!state) {
-    byId("main").hidden = true;
-    return render(goneBar(), byId("class-bar"));
-  }
+  if (!state) return render(goneBar(), byId("class-bar"));
   render(teacherBar(teaching, state), byId("class-bar"));
   render(joiningView(state), byId("joining"));
   render(wallHead(teaching, state, codePanel), byId("wall-head"));
@@ -60,4 +58,4 @@ addEventListener("hashchange", showView);
 showView();
 mountWall(teaching, (student) => openStudent(teaching, student));
 mountPanels(lab);
-voteSlot(teaching, lab, "teacher", () => teaching.isPresenting);
+voteSlot(teaching, lab, "teacher");

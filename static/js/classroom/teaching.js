@@ -11,10 +11,10 @@ import { Attendance } from "./attendance.js";
 /** @import { Seat } from "./attendance.js" */
 /**
  * @typedef {{id: number, at: number, rows: number, cols: number, cells: string, playing: boolean,
- *   verdict: Verdict | null}} Tile
- * @typedef {Seat & {number: number, tile: Tile | null, heard: number}} Student
- *   `heard` is when a worker last said that they were online
- * @typedef {{now: number, tiles?: Tile[], here?: number[], left?: number[]}} WallNews
+ *   begun?: boolean, done?: number, verdict: Verdict | null}} Tile
+ * @typedef {Seat & {number: number, tile: Tile | null, heard: number, done: number, page?: string}} Student
+ *   `heard` is when a worker last said that they were online, and `page` where, if not in a lab
+ * @typedef {{now: number, tiles?: Tile[], here?: number[], reading?: [number, string][], left?: number[]}} WallNews
  */
 
 const OFFLINE_AFTER = 4;
@@ -32,14 +32,19 @@ export class Teaching extends Attendance {
     super(code);
     this.lab = lab;
     this.#presentationKey = `presentation ${location.pathname}`;
-    const enter = this.stayIn("class_watch", {}, ({ students, here, now }) => {
-      this.#seat(students);
-      this.#hear({
-        now,
-        here,
-        tiles: students.flatMap((/** @type {Student} */ s) => s.tile ?? []),
-      });
-    });
+    const enter = this.stayIn(
+      "class_watch",
+      () => ({}),
+      ({ students, here, reading, now }) => {
+        this.#seat(students);
+        this.#hear({
+          now,
+          here,
+          reading,
+          tiles: students.flatMap((/** @type {Student} */ s) => s.tile ?? []),
+        });
+      },
+    );
     this.refresh = latestOnly(enter);
     socket.on("connect", () => this.#resumePresenting());
     socket.on("class_wall", (news) => this.#hear(news));
@@ -74,10 +79,24 @@ export class Teaching extends Attendance {
   }
 
   /** @param {Student} student */
-  status({ heard, tile }, now = this.now) {
+  status({ heard, tile, page }, now = this.now) {
     if (now - heard > OFFLINE_AFTER) return "offline";
+    if (page) return "reading";
     if (tile?.playing) return "running";
     return tile && now - tile.at > IDLE_AFTER ? "idle" : "active";
+  }
+
+  /** Whether they have finished a run of the last exercise. @param {Student} student */
+  hasDone({ done }) {
+    return done > 0 && done === this.state?.exercise;
+  }
+
+  /** A warning that they may have joined twice. @param {Student} student */
+  rejoinNote({ joined_after }) {
+    const earlier = this.students.get(joined_after ?? 0);
+    return earlier
+      ? _("Joined on the browser that {name} had used", { name: this.label(earlier) })
+      : "";
   }
 
   /** @param {object} settings */
@@ -99,26 +118,30 @@ export class Teaching extends Attendance {
     if (name) this.present(true, name);
   }
 
-  /** @param {Seat[]} seats */
+  /** @param {(Seat & {done?: number})[]} seats */
   #seat(seats) {
     const before = this.students;
     this.students = new Map();
-    for (const { id, name, group, partner } of [...seats].sort((a, b) => a.id - b.id)) {
-      const seat = { id, name, group, partner, number: this.students.size + 1 };
-      this.students.set(id, Object.assign(before.get(id) ?? { tile: null, heard: 0 }, seat));
+    for (const seat of [...seats].sort((a, b) => a.id - b.id)) {
+      const { id, name, group, partner, joined_after, done = 0 } = seat;
+      const student = before.get(id) ?? { tile: null, heard: 0, done };
+      const facts = { id, name, group, partner, joined_after, number: this.students.size + 1 };
+      this.students.set(id, Object.assign(student, facts, { done: Math.max(student.done, done) }));
     }
   }
 
   /** @param {WallNews} news */
-  #hear({ now, tiles = [], here = [], left = [] }) {
+  #hear({ now, tiles = [], here = [], reading = [], left = [] }) {
     this.#clockOffset = now - performance.now() / 1000;
     for (const tile of tiles) {
       const student = this.students.get(tile.id);
       if (student && tile.at >= (student.tile?.at ?? 0)) student.tile = tile;
+      if (student) student.done = Math.max(student.done, tile.done ?? 0);
     }
+    const pages = new Map(reading);
     for (const id of [...here, ...left]) {
       const student = this.students.get(id);
-      if (student) student.heard = left.length ? 0 : now;
+      if (student) Object.assign(student, { heard: left.length ? 0 : now, page: pages.get(id) });
       // The news of their joining was lost between workers.
       else if (this.state && !left.length) this.refresh();
     }

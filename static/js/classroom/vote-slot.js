@@ -7,14 +7,13 @@ import { byId } from "../page.js";
 
 /**
  * @param {Attendance} member @param {Lab} lab @param {"teacher" | "student"} role
- * @param {() => boolean} isShown
  */
-export function voteSlot(member, lab, role, isShown) {
+export function voteSlot(member, lab, role) {
   const element = Object.assign(document.createElement("div"), { id: "vote", hidden: true });
   byId("class-bar").after(element);
   let mounted = false;
   member.addEventListener("change", async () => {
-    element.hidden = !isShown();
+    element.hidden = !member.state?.presenter;
     if (element.hidden || mounted) return;
     mounted = true;
     const { mountVote } = await import("../worksheet/vote.js");

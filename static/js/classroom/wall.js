@@ -77,28 +77,36 @@ class TileView {
     const { tile } = student;
     const name = teaching.label(student);
     const status = teaching.status(student, now);
-    const aside = statusWords(status, now - (tile?.at ?? now));
-    const verdict = tile?.verdict ? shortVerdict(tile.verdict) : "";
-    const described = [name, status, aside, verdict].join("\n");
+    const aside = statusWords(status, now - (tile?.at ?? now), student.page);
+    const isDone = teaching.hasDone(student);
+    const note = teaching.rejoinNote(student);
+    const resting = tile?.begun ? _("Paused") : _("Not run yet");
+    const outcome = tile?.verdict
+      ? shortVerdict(tile.verdict)
+      : status === "running"
+        ? _("Running…")
+        : resting;
+    const described = [name, status, aside, outcome, isDone, note].join("\n");
     if (described === this.#described) return;
     this.#described = described;
-    const recalled = tile?.verdict?.kind === "recalled";
-    const outcome = verdict
-      ? html`<span class="last ${recalled ? "good" : "bad"}" title=${verdict}>${verdict}</span>`
-      : html`<span class="last muted">${status === "running" ? _("Running…") : _("No run yet")}</span>`;
+    const look = tile?.verdict ? (tile.verdict.kind === "recalled" ? "good" : "bad") : "muted";
+    const done = html`<span class="done" role="img" title=${_("Has done the exercise")} aria-label=${_("Has done the exercise")}>✓</span>`;
+    const rejoined = html`<span class="rejoined" role="img" title=${note} aria-label=${note}>↻</span>`;
     render(
       html`<button class="tile" data-status=${status} @click=${this.#open}>
-        <span class="frame">${this.grid.element}${aside ? html`<span class="badge">${aside}</span>` : nothing}</span>
+        <span class="frame">${this.grid.element}${aside ? html`<span class="badge">${aside}</span>` : nothing}${isDone ? done : nothing}${note ? rejoined : nothing}</span>
         <strong class="name" title=${name}>${name}</strong>
-        ${outcome}
+        <span class="last ${look}" title=${outcome}>${outcome}</span>
       </button>`,
       this.element,
     );
   }
 }
 
-/** @param {string} status @param {number} seconds since the student last did anything */
-export function statusWords(status, seconds) {
+/** @param {string} status @param {number} seconds since the student last did anything @param {string} [page] */
+export function statusWords(status, seconds, page = "") {
+  const pages = { theory: _("Theory"), experiments: _("Experiments"), report: _("Report") };
+  if (status === "reading") return new Map(Object.entries(pages)).get(page) ?? _("Another page");
   if (status === "offline") return _("Offline");
   const minutes = Math.floor(seconds / 60);
   return status === "idle" ? ngettext("Idle for {n} min", "Idle for {n} mins", minutes) : "";

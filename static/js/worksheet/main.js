@@ -49,8 +49,8 @@ sheet.addEventListener("change", draw);
 draw();
 
 if (code) {
-  const { joinClass } = await import("../classroom/member.js");
-  const member = joinClass(lab, code);
+  const { LabMember } = await import("../classroom/lab-member.js");
+  const member = new LabMember(lab, code);
   let ended = false;
   member.addEventListener("change", () => {
     if (ended !== Boolean(member.state?.ended)) sheet.open(sheet.task?.id);

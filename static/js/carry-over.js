@@ -1,0 +1,18 @@
+/** Moves what release 0.1 kept in the browser for a page to the person that it belongs to. */
+
+import { page, recall, remember, url } from "./page.js";
+
+const path = location.pathname.slice(page.root.length);
+const home = path.match(/^\/c\/\w+(\/teacher)?/)?.[0] ?? (path === "/" ? path : null);
+// On a class's pages a guest is someone new. The student whose work it was has left the class.
+const hasOwner = home === "/" || page.person !== "guest";
+
+for (const list of home ? ["unsaved"] : []) {
+  const [old, present] = [`${list} ${url(home ?? "")}`, `${list} ${page.person}`];
+  const items = hasOwner ? (recall(localStorage, old) ?? []) : [];
+  localStorage.removeItem(old);
+  // The worksheet's trials were never shown.
+  localStorage.removeItem(`${old.replace(/\/$/, "")}/worksheet`);
+  if (items.length)
+    remember(localStorage, present, [...items, ...(recall(localStorage, present) ?? [])]);
+}
