@@ -14,6 +14,7 @@ from flask import Flask, Response, g, request
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.cookies import set_cookie
+from hopfield_lab.webapp.field_errors import Label
 
 LOCALE = Path(__file__).parent / "locale"
 LANGUAGES = ["en", *sorted(folder.name for folder in LOCALE.iterdir() if folder.is_dir())]
@@ -65,7 +66,11 @@ def _fill(text: str, language: str, values: dict[str, object]) -> str:
 
 
 def explain(error: InputError, language: str) -> str:
-    return translate(error.template, language, **error.values)
+    values = {
+        name: translate(value, language) if isinstance(value, Label) else value
+        for name, value in error.values.items()
+    }
+    return translate(error.template, language, **values)
 
 
 def request_language() -> str:

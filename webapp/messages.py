@@ -1,11 +1,11 @@
 """Validating what browsers send, and encoding what they get."""
 
-import re
 from typing import Any, TypeVar
 
 import msgspec
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.field_errors import field_error
 
 M = TypeVar("M")
 Payload = dict[str, Any]
@@ -18,20 +18,16 @@ class Message(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 
 def parse(data: object, kind: type[M], *, from_text: bool = False) -> M:
-    """`data` as a `kind`. With `from_text`, numbers may be strings, as in a query."""
+    """`data` as a `kind`. An error calls a field by the `title` in its Meta, if it has one.
+
+    `from_text` is for a query or a file: numbers may be strings, and fields go by their names.
+    """
     try:
         return msgspec.convert(data, kind, strict=not from_text)
     except msgspec.ValidationError as error:
-        problem, _, path = str(error).partition(" - at `$")
-        named = re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", problem)
-        field = f"{path.removesuffix('`')}.{named[2][:40] if named else ''}".strip(".") or "message"
-        if named and named[1] == "contains unknown":
-            raise InputError("There is no field named {field}.", field=field) from error
-        if named:
-            raise InputError("The field {field} is missing.", field=field) from error
-        raise InputError(
-            "The field {field} is not valid ({problem}).", field=field, problem=problem[:120]
-        ) from error
+        if isinstance(error.__cause__, InputError):
+            raise error.__cause__ from None
+        raise field_error(error, data, kind, by_label=not from_text) from error
 
 
 class FastJson:

@@ -79,7 +79,7 @@ def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
         json=FastJson,
         logger=library_log,
         max_http_buffer_size=MAX_MESSAGE_BYTES,
-        ping_interval=10,
+        ping_interval=6,  # a page that hears nothing for 9 s says that it is offline
         ping_timeout=30,
         serializer=TextPacket,
     )

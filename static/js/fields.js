@@ -1,7 +1,7 @@
 /** Form fields that show the server's value, and return to it if a change is refused. */
 
 import { html } from "lit-html";
-import { _, editable, parseNumber } from "./i18n.js";
+import { _, editable, readingsOf } from "./i18n.js";
 import { fieldOf, toast } from "./ui.js";
 
 /** @typedef {Promise<{ok: boolean}>} Outcome */
@@ -33,15 +33,38 @@ export function choiceField(label, value, choices, set, labelHidden = false) {
   </label>`;
 }
 
-/** It takes a decimal comma too. @param {string} label @param {number} value @param {(value: number) => Outcome} set */
-export function numberField(label, value, set) {
+/**
+ * The number typed in a field, or NaN once the user has been told what is wrong with it.
+ * @param {string} label @param {string} text @param {{whole?: boolean}} [expected]
+ */
+export function readNumber(label, text, expected) {
+  const readings = readingsOf(text, expected);
+  if (readings.length === 1) return readings[0];
+  const [one, other] = readings.map(editable);
+  toast(
+    readings.length
+      ? _("{field}: {text} could mean {one} or {other}. Type one of those.", {
+          field: label,
+          text,
+          one,
+          other,
+        })
+      : _("{field} must be a number.", { field: label }),
+  );
+  return Number.NaN;
+}
+
+/**
+ * @param {string} label @param {number} value @param {(value: number) => Outcome} set
+ * @param {{whole?: boolean}} [expected]
+ */
+export function numberField(label, value, set, expected) {
   /** @param {Event} event */
   const change = async (event) => {
     const field = fieldOf(event);
-    const typed = parseNumber(field.value);
-    if (!Number.isFinite(typed)) toast(_("{field} must be a number.", { field: label }));
-    else if ((await set(typed)).ok) return;
-    field.value = editable(value);
+    const typed = readNumber(label, field.value, expected);
+    const isSet = !Number.isNaN(typed) && (await set(typed)).ok;
+    if (!isSet) field.value = editable(value);
   };
   return html`<label class="field">${label}<input .value=${editable(value)} @change=${change} /></label>`;
 }
@@ -63,21 +86,27 @@ export function checkField(label, checked, set) {
  * @param {number} slider.value
  * @param {number} slider.max
  * @param {number} [slider.step]
- * @param {(value: number) => unknown} slider.set called all through a drag
+ * @param {(value: number) => unknown} slider.set called all through a drag; it may be async
  */
 export function sliderField({ label, reading, value, max, step = 1, set }) {
   /** @param {Event} event */
   const slide = async (event) => {
     const hand = dragged.get(label) ?? { value, unanswered: 0 };
     dragged.set(label, hand);
-    hand.value = fieldOf(event).valueAsNumber;
+    const field = fieldOf(event);
+    hand.value = field.valueAsNumber;
     hand.unanswered++;
     await set(hand.value);
-    if (--hand.unanswered === 0) dragged.delete(label);
+    if (--hand.unanswered) return;
+    dragged.delete(label);
+    // By the next frame the answer has been drawn. If it was a refusal, the slider goes back.
+    requestAnimationFrame(() => {
+      if (!dragged.has(label)) field.value = field.defaultValue;
+    });
   };
   return html`<label class="slider">
     <span class="spread">${label}<span class="muted figures" aria-hidden="true">${reading}</span></span>
     <input type="range" min="0" max=${max} step=${step} aria-valuetext=${reading}
-      .value=${String(dragged.get(label)?.value ?? value)} @input=${slide} />
+      value=${value} .value=${String(dragged.get(label)?.value ?? value)} @input=${slide} />
   </label>`;
 }

@@ -11,6 +11,9 @@ const pluralOrder = /** @type {const} */ (["zero", "one", "two", "few", "many", 
 );
 /** @type {Map<number | undefined, Intl.NumberFormat>} */
 const formats = new Map();
+const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?$/i;
+// One mark between the groups of three, and then maybe another before the decimals.
+const GROUPED = /^([+-]?[1-9]\d{0,2}([.,\s])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/;
 
 /** @param {string} text @param {Values} [values] */
 export function _(text, values) {
@@ -66,7 +69,26 @@ export function editable(value) {
   return value.toLocaleString(language, { useGrouping: false, maximumFractionDigits: 10 });
 }
 
-/** A typed number, with a decimal point or comma. NaN if it is none. @param {string} text */
-export function parseNumber(text) {
-  return text.trim() ? Number(text.replace(",", ".").replace("−", "-")) : Number.NaN;
+/**
+ * A typed number, with a decimal point or comma. NaN if it is none, or if it could be two.
+ * @param {string} text @param {{whole?: boolean}} [expected]
+ */
+export function parseNumber(text, expected) {
+  const readings = readingsOf(text, expected);
+  return readings.length === 1 ? readings[0] : Number.NaN;
+}
+
+/**
+ * What a typed number may mean. "1,500" has two readings, unless a whole number is expected or
+ * the comma is this language's decimal mark.
+ * @param {string} text @param {{whole?: boolean}} [expected]
+ */
+export function readingsOf(text, { whole = false } = {}) {
+  const typed = text.trim().replace("−", "-");
+  const decimal = DECIMAL.test(typed) ? [Number(typed.replace(",", "."))] : [];
+  const [, thousands, mark, fraction = ""] = typed.match(GROUPED) ?? [];
+  if (!thousands) return decimal;
+  const grouped = Number(`${thousands.replaceAll(mark, "")}.${fraction}`);
+  if (whole || !decimal.length) return [grouped];
+  return editable(0.5).includes(mark) ? decimal : [...decimal, grouped];
 }

@@ -6,6 +6,8 @@ import { _ } from "./i18n.js";
 
 /** @import { Rule } from "./run/types.js" */
 
+const FRACTIONAL = ["threshold", "temperature"];
+
 /**
  * A field that does not apply to the chosen rule is `nothing`.
  * @param {Record<string, any>} setup
@@ -16,7 +18,8 @@ export function setupFields(setup, rules, change) {
   const setter = (/** @type {string} */ field) => (/** @type {unknown} */ value) =>
     change({ [field]: value });
   /** @param {string} label @param {string} field */
-  const numeric = (label, field) => numberField(label, setup[field] ?? 0, setter(field));
+  const numeric = (label, field) =>
+    numberField(label, setup[field] ?? 0, setter(field), { whole: !FRACTIONAL.includes(field) });
   /** @param {string} rule */
   const setRule = (rule) =>
     change({

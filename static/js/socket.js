@@ -1,8 +1,9 @@
 /** The page's one connection to the server. */
 
 import { io } from "socket.io-client";
+import { showOffline, watchConnection } from "./connection-status.js";
 import { _, language } from "./i18n.js";
-import { byId, page, url, withProgress } from "./page.js";
+import { page, url, withProgress } from "./page.js";
 
 /** @typedef {{code: string, message: string}} Refusal */
 /** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
@@ -21,18 +22,11 @@ export const socket = io({
   timeout: 6000,
 });
 
-/** @param {string} text */
-function showStatus(text) {
-  byId("connection").textContent = text;
-}
-
-const showOffline = () => showStatus(_("Offline. Reconnecting… Your work is kept."));
-socket.on("connect", () => showStatus(""));
-socket.on("disconnect", showOffline);
+watchConnection(socket);
 socket.on("connect_error", (error) => {
   if (!socket.active) {
     setTimeout(() => socket.connect(), FULL_RETRY * (1 + Math.random()));
-    return showStatus(error.message);
+    return showOffline(error.message);
   }
   showOffline();
   // Some proxies swallow a WebSocket without refusing it, so let the other transport lead.

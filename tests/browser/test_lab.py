@@ -273,7 +273,7 @@ def test_settings_are_checked_and_heat_can_be_cooled(lab):
     limit = page.get_by_label("Sweep limit (it)")
     limit.fill("0")
     limit.press("Enter")
-    expect(page.locator("#toasts")).to_contain_text("max_sweeps")
+    expect(page.locator("#toasts")).to_contain_text("Sweep limit (it) must be a whole number")
     expect(limit).to_have_value("100")
     page.get_by_label("Temperature").fill("0.4")
     press(page, "Run")

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from hopfield_lab.core import hinit, hrec, preset, recall, train
+from hopfield_lab.core import hinit, hrec, perturb, preset, recall, train
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.connection import REQUEST_BURST
+from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs import timeline
+from hopfield_lab.webapp.runs.setup import Recipe
 from tests import oracle
 from tests.webapp.tab import Tab, recipe_of, tick
 
@@ -20,6 +22,10 @@ NOISY = {"start": "3", "seed": 7, "pmax1": 0.7, "pmax2": 0.7}
 
 def cells_of(bits):
     return [1 if bit == "1" else -1 for bit in bits]
+
+
+def damage_of(snapshot):
+    return parse(recipe_of(snapshot), Recipe).damage
 
 
 def steps(tab, count):
@@ -166,10 +172,19 @@ def test_verdicts_reach_the_page(tab):
         tab.do("setup", {"start": "3", "seed": 1, **setup})
         return tab.finish()[1]["verdict"]
 
-    assert verdict(pmax1=0.1, pmax2=0.1)["kind"] == "inverse"
+    inverse = verdict(pmax1=0.1, pmax2=0.1)
+    assert (inverse["kind"], inverse["pattern"], inverse["distance"]) == ("inverse", "3", 120)
+    agreements = [int((pattern == Y[3]).sum()) for pattern in Y]
+    assert inverse["nearest"] == preset("lab").names[agreements.index(min(agreements))]
     assert verdict(cue=to_bits(Y[0]))["kind"] == "other"
     assert verdict(cue=to_bits(Y[1] + Y[2] + Y[7] > 0))["mixture"] == "sign(1 + 2 + 9)"
-    assert verdict(pmax1=0.7, max_sweeps=1)["kind"] == "limit"
+    cut_short = verdict(pmax1=0.7, max_sweeps=1)
+    assert (cut_short["kind"], cut_short["stop"], cut_short["nearest"]) == (
+        "recalled",
+        "limit",
+        "3",
+    )
+    assert verdict(temperature=2, max_sweeps=1)["kind"] == "limit"
     one_wrong = to_bits(preset("random-1x2-1-0").cells * np.int8([1, -1]))
     cycle = verdict(patterns="random-1x2-1-0", start="1", order="synchronous", cue=one_wrong)
     assert (cycle["kind"], len(cycle["other_state"])) == ("cycle", 2)
@@ -189,6 +204,111 @@ def test_an_endless_run_has_bounded_memory_and_stays_the_same_run(app, hub, tab,
     flips, _ = tab.finish()
     assert flips == recall(train(Y), Y[3], 2, temperature=1.5, max_sweeps=30).flips
     assert tab.do("snapshot")["length"] < 200 < len(flips)
+
+
+def test_a_very_long_run_keeps_its_own_start_and_totals(app, tab, monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    first = tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30})
+    flips, settled = tab.finish()
+    last = tab.do("snapshot")
+    damaged = sum(a != b for a, b in zip(first["cue"], first["original"], strict=True))
+    assert (settled["verdict"]["flips"], settled["verdict"]["damaged"]) == (len(flips), damaged)
+    assert (last["cue"], damage_of(last)) == (first["cue"], "noise")
+    assert last["length"] <= 100 < len(flips)
+
+    assert Tab(app).do("restore", recipe_of(last))["verdict"] == settled["verdict"]
+    assert tab.finish(speed=77)[0] == flips
+    assert tab.do("snapshot")["setup"] == last["setup"]
+    assert tab.do("change", setup={"rule": "projection"})["state"] == first["cue"]
+
+
+def test_a_very_long_run_remembers_that_it_was_edited(tab, monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    first = tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30})
+    tab.do("draw", state="10"[int(steps(tab, 2)["state"][0])] * 120)
+    flips, settled = tab.finish()
+    last = tab.do("snapshot")
+    assert (last["edits"], last["cue"], damage_of(last)) == ([], first["cue"], "hand")
+    assert settled["verdict"]["flips"] == 2 + len(flips)
+
+
+def test_noise_a_rerun_and_a_change_by_hand_are_told_apart(tab):
+    first = tab.do("setup", NOISY)
+    flips, _ = tab.finish()
+    assert damage_of(tab.do("change", setup={"rule": "storkey"})) == "noise"
+    rerun = tab.do("change", setup={"rule": "hebb", "seed": 8, "noise_seed": 7})
+    assert (damage_of(rerun), rerun["cue"]) == ("rerun", first["cue"])
+    assert flips != tab.finish()[0] == recall(train(Y), cells_of(first["cue"]), 8).flips
+    assert damage_of(tab.do("change", setup={"tie": "plus"})) == "rerun"
+    assert damage_of(tab.do("change", setup={"start": "4"})) == "noise"
+    assert damage_of(tab.do("draw", state="0" * 120)) == "hand"
+    assert damage_of(tab.do("perturb")) == "noise"
+    steps(tab, 2)
+    assert damage_of(tab.do("heat", temperature=0.1)) == "noise"
+    assert damage_of(tab.do("draw", state="1" * 120)) == "hand"
+
+
+def test_a_cue_that_is_not_stored_starts_as_it_is_and_has_no_original(tab):
+    noisy = tab.do("setup", {**NOISY, "off": [7]})
+    assert tab.do("change", setup={"start": "4"})["setup"]["pmax1"] == 0.7
+    cue = tab.do("change", setup={"start": "9"})
+    assert (cue["state"], cue["original"]) == (to_bits(Y[7]), None)
+    assert not {"damaged", "errors"} & tab.finish()[1]["verdict"].keys()
+    asked = tab.do("change", setup={"start": "9", "pmax1": 0.7, "pmax2": 0.7})
+    assert asked["state"] == to_bits(perturb(Y[7], 0.7, 0.7, noisy["setup"]["seed"]))
+
+
+def test_each_edit_has_its_energy_on_any_connection(app, tab):
+    tab.do("setup", NOISY)
+    energies = []
+    for cell in (0, 1):
+        value = -cells_of(steps(tab, 3)["state"])[cell]
+        state = tab.do("edit", cells=[cell], value=value)["state"]
+        energies.append(oracle.weight_energy(WEIGHTS, cells_of(state)))
+    last = steps(tab, 3)
+    assert Tab(app).do("restore", recipe_of(last))["edit_energies"] == pytest.approx(energies)
+
+
+def test_an_edit_can_be_made_at_the_start_of_a_run_that_has_ended(tab):
+    tab.do("setup", start="3", seed=1)
+    tab.do("edit", cells=[0], value=-1)
+    tab.finish()
+    assert not tab.ask("edit", cells=[120], value=-1, at_start=True)["ok"]
+    assert tab.do("snapshot")["verdict"]
+    edited = tab.do("edit", cells=[1], value=-1, at_start=True)
+    assert edited["cue"] == edited["state"] == "00" + to_bits(Y[3])[2:]
+
+
+def test_updates_that_changed_nothing_are_restored_wherever_the_cursor_is(app, tab):
+    tab.do("setup", NOISY)
+    tab.finish()
+    tab.do("seek", seq=0)
+    for _ in range(125):
+        left = tab.do("step", unit="update")
+        resumed = Tab(app).do("restore", {**recipe_of(left), "cursor_time": left["time"]})
+        for name in ("state", "seq", "time", "neuron", "length", "verdict"):
+            assert resumed[name] == left[name]
+
+
+def test_a_hot_neuron_is_said_to_flip_only_if_it_did(tab):
+    before = tab.do("setup", {**NOISY, "temperature": 2, "cool_down": 1})
+    against_the_push = 0
+    for _ in range(120):
+        after = tab.do("step", unit="update")
+        neuron, flipped = after["neuron"], after["seq"] > before["seq"]
+        seen = tab.do("inspect", {"seq": after["seq"]} if flipped else {"neuron": neuron})
+        values = [cells_of(each["state"])[neuron] for each in (before, after)]
+        assert [seen["before"], seen["after"], seen["stayed"]] == [*values, not flipped]
+        assert seen["temperature"] == 2
+        against_the_push += seen["stayed"] and seen["net"] * seen["after"] < 0
+        before = after
+    assert against_the_push
+
+
+def test_the_command_says_where_a_run_ended_and_why_it_stopped():
+    arguments = ["recall", "--pattern", "3", "--seed", "1", "--max-sweeps", "1"]
+    printed = CliRunner().invoke(main, arguments).output
+    assert 'Recognised "3". The run stopped at the sweep limit.' in printed
 
 
 def test_any_number_of_edits_still_fits_in_a_message(app, tab):
@@ -218,16 +338,16 @@ def test_tabs_do_not_disturb_each_other_and_a_closed_one_costs_nothing(app, hub,
     [
         ("setup", {"patterns": "nope"}, "patterns"),
         ("setup", {"start": "7"}, "start"),
-        ("setup", {"seed": -1}, "seed"),
+        ("setup", {"seed": -1}, "Seed"),
         ("setup", {"rule": "oja"}, "rule"),
         ("setup", {"order": "any"}, "order"),
-        ("setup", {"max_sweeps": 0}, "max_sweeps"),
+        ("setup", {"max_sweeps": 0}, "Sweep limit (it)"),
         ("setup", {"off": [8]}, "off"),
         ("setup", {"cue": "101"}, "cue"),
         ("setup", {"colour": "red"}, "colour"),
         ("setup", {"rule": "dense", "self_connections": True}, "self_connections"),
         ("setup", "lab", "message"),
-        ("change", {"setup": {"threshold": "high"}}, "threshold"),
+        ("change", {"setup": {"threshold": "high"}}, "Threshold θ"),
         ("perturb", {"pmax1": 75}, "pmax1"),
         ("edit", {"cells": [1, 120], "value": 1}, "cells"),
         ("edit", {"cells": [1], "value": 0}, "value"),
@@ -250,8 +370,10 @@ def test_a_bad_request_names_its_field_and_changes_nothing(tab, event, message, 
 
 
 def test_errors_come_in_the_tabs_language(app):
-    answer = Tab(app, query_string="lang=ro").ask("perturb", pmax1=2)
-    assert answer["error"]["message"].startswith("Câmpul pmax1")
+    answer = Tab(app, query_string="lang=ro").ask("change", setup={"threshold": 1000.5})
+    assert answer["error"]["message"] == (
+        "Pragul θ trebuie să fie un număr între -1000 și 1000, nu 1000,5."
+    )
 
 
 def test_the_rate_limit_is_for_one_connection(app, tab):

@@ -11,7 +11,7 @@ from hopfield_lab.webapp import addresses, i18n
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.runs.links import from_query, to_query
-from hopfield_lab.webapp.runs.setup import Edit, Setup
+from hopfield_lab.webapp.runs.setup import Checkpoint, Edit, Setup
 from tests.webapp.tab import Tab
 
 
@@ -29,6 +29,9 @@ setups = st.builds(
     threshold=st.floats(-5, 5),
     self_connections=st.booleans(),
     cue=st.none() | st.text("01", min_size=1, max_size=70),
+    noise_seed=st.none() | st.integers(0, 2**32 - 1),
+    checkpoint=st.none() | st.builds(Checkpoint, state=st.just("01"), flips=st.integers(0, 10**6)),
+    degree=st.integers(2, 8),
 )
 edits = st.builds(Edit, time=st.integers(1, 999), cells=st.lists(st.integers(0, 99)).map(tuple))
 

@@ -20,8 +20,13 @@ SENTENCES = {
     "inverse": 'Ended on the inverse of "{pattern}".',
     "mixture": "Ended on the mixture {mixture}.",
     "spurious": 'Ended on a spurious state, at distance {distance} from "{pattern}".',
-    "cycle": "Ended in a two-cycle.",
-    "limit": 'Stopped at the sweep limit, at distance {distance} from "{pattern}".',
+    "cycle": 'Ended at distance {distance} from "{pattern}".',
+    "limit": 'Ended at distance {distance} from "{pattern}".',
+}
+STOPS = {
+    "stable": "A whole sweep changed nothing.",
+    "cycle": "The run stopped in a two-cycle.",
+    "limit": "The run stopped at the sweep limit.",
 }
 
 
@@ -59,6 +64,7 @@ def recall_command(
     found = judge(patterns.cells, run.state, index, run.stop)
     verdict = {
         "kind": found.kind,
+        "stop": found.stop,
         "pattern": names[found.pattern],
         "distance": found.distance,
         "mixture": found.formula(names) or None,
@@ -74,7 +80,7 @@ def recall_command(
         click.echo(json.dumps({**report, "verdict": verdict}))
         return
     click.echo(_side_by_side(pictures))
-    click.echo("\n" + SENTENCES[found.kind].format(**verdict))
+    click.echo(f"\n{SENTENCES[found.kind].format(**verdict)} {STOPS[found.stop]}")
     damaged = np.count_nonzero(perturbed != original)
     click.echo(
         f"Damaged cells {damaged}, flips {len(run.flips)}, sweeps {run.sweeps}, "

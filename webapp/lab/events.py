@@ -16,6 +16,7 @@ from hopfield_lab.webapp.runs import reports
 from hopfield_lab.webapp.runs.player import MAX_SPEED
 from hopfield_lab.webapp.runs.setup import (
     Bits,
+    CoolDown,
     Count,
     Name,
     Neuron,
@@ -24,7 +25,6 @@ from hopfield_lab.webapp.runs.setup import (
     Recipe,
     Seed,
     Setup,
-    Sweeps,
     Temperature,
 )
 from hopfield_lab.webapp.streams import acknowledge, player_of
@@ -43,15 +43,17 @@ class Perturb(Message, frozen=True):
 class SetCells(Message, frozen=True):
     cells: Neurons
     value: Literal[1, -1]
+    at_start: bool = False
 
 
 class Draw(Message, frozen=True):
     state: Bits
+    at_start: bool = False
 
 
 class Heat(Message, frozen=True):
     temperature: Temperature
-    cool_down: Sweeps = 0
+    cool_down: CoolDown = 0
 
 
 class Play(Message, frozen=True):
@@ -86,9 +88,14 @@ def restore(hub: Hub, connection: Connection, message: Recipe) -> Payload:
 
 
 def change(hub: Hub, connection: Connection, message: Change) -> Payload:
-    timeline = player_of(hub, connection).timeline
-    present = timeline.setup_from_here(keep_time=False).changed(cue=timeline.setup.cue)
-    return setup(hub, connection, present.merged(message.setup))
+    """A pattern that is not stored is a damaged one already, so it starts without the old noise."""
+    given = message.setup.keys()
+    changed = player_of(hub, connection).timeline.setup_again().merged(message.setup)
+    if changed.off and given & {"patterns", "off", "start"} and not given & {"pmax1", "pmax2"}:
+        model = streams.model_for(hub, connection, changed)
+        if changed.start != "" and (changed.start or model.patterns.names[0]) not in model.names:
+            changed = changed.changed(pmax1=1.0, pmax2=1.0)
+    return setup(hub, connection, changed)
 
 
 def perturb(hub: Hub, connection: Connection, message: Perturb) -> Payload:
@@ -97,15 +104,16 @@ def perturb(hub: Hub, connection: Connection, message: Perturb) -> Payload:
 
 
 def edit(hub: Hub, connection: Connection, message: SetCells) -> Payload:
-    player_of(hub, connection).set_cells(message.cells, message.value)
+    player_of(hub, connection).set_cells(message.cells, message.value, at_start=message.at_start)
     return acknowledge(connection)
 
 
 def draw(hub: Hub, connection: Connection, message: Draw) -> Payload:
     player = player_of(hub, connection)
-    state = player.timeline.run.state
-    wanted = from_bits(message.state, state.size, "state")
-    player.invert(tuple(np.flatnonzero(wanted != state).tolist()))
+    wanted = from_bits(message.state, player.timeline.cue.size, "state")
+    if message.at_start:
+        player.go_to_start()
+    player.invert(tuple(np.flatnonzero(wanted != player.timeline.run.state).tolist()))
     return acknowledge(connection)
 
 

@@ -16,7 +16,7 @@ def outcome(timeline: Timeline) -> Payload:
     """The verdict is None if the run was still going when its log was full."""
     return {
         "stable": timeline.model.stable,
-        "cue": to_bits(timeline.cue),
+        "cue": to_bits(timeline.log_start),
         "neurons": timeline.flips.neurons,
         "times": timeline.flips.times,
         "verdict": reports.verdict(timeline),
@@ -24,9 +24,9 @@ def outcome(timeline: Timeline) -> Payload:
 
 
 def changes(timeline: Timeline) -> tuple[Flips, list[bool]]:
-    """Every change to the cue in order, and whether each was made by hand."""
+    """Every change to `timeline.log_start` in order, and whether each was made by hand."""
     log, by_hand = Flips(), []
-    state, done = timeline.cue.copy(), 0
+    state, done = timeline.log_start.copy(), 0
     for edit in [*timeline.edits, Edit(time=0, seq=len(timeline.flips))]:
         made = timeline.flips[done : edit.seq]
         log.extend(made)

@@ -25,8 +25,10 @@ def to_query(setup: Setup, edits: Sequence[Edit] = (), hide: Sequence[str] = ())
     if setup.cue is not None:
         # The leading 1 keeps the leading zeros.
         fields["cue"] = _to_text(int("1" + setup.cue, 2).to_bytes(len(setup.cue) // 8 + 1))
+    if setup.checkpoint:
+        fields["checkpoint"] = _packed(setup.checkpoint)
     if edits:
-        fields["edits"] = _to_text(zlib.compress(msgspec.json.encode(edits)))
+        fields["edits"] = _packed(edits)
     if hide:
         fields["hide"] = ".".join(hide)
     return urlencode(fields)
@@ -45,10 +47,11 @@ def from_query(query: Mapping[str, str]) -> Recipe | None:
     try:
         if name in fields:
             fields[name] = bin(int.from_bytes(_from_text(fields[name])))[3:]
-        name, edits = "edits", []
-        if name in query:
-            text = zlib.decompressobj().decompress(_from_text(query[name]), MAX_MESSAGE_BYTES)
-            edits = msgspec.json.decode(text)
+        name = "checkpoint"
+        if name in fields:
+            fields[name] = _unpacked(fields[name])
+        name = "edits"
+        edits = _unpacked(query[name]) if name in query else []
     except (ValueError, zlib.error, RecursionError) as error:
         raise InputError("The field {field} is cut short or damaged.", field=name) from error
     return parse({"setup": fields, "edits": edits, "seq": 0}, Recipe, from_text=True)
@@ -57,6 +60,14 @@ def from_query(query: Mapping[str, str]) -> Recipe | None:
 def hidden_controls(query: Mapping[str, str]) -> list[str]:
     names = query.get("hide", "").replace(",", ".").split(".")
     return [check_choice("hide", name, CONTROLS) for name in names if name]
+
+
+def _packed(value: object) -> str:
+    return _to_text(zlib.compress(msgspec.json.encode(value)))
+
+
+def _unpacked(text: str) -> Any:
+    return msgspec.json.decode(zlib.decompressobj().decompress(_from_text(text), MAX_MESSAGE_BYTES))
 
 
 def _to_text(data: bytes) -> str:

@@ -5,11 +5,8 @@ import secrets
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
 from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.core.randomness import MAX_SEED
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
@@ -44,55 +41,68 @@ class Player:
         """A new run on the same network."""
         self.load(Timeline(self.timeline.model, setup), keep_playing=keep_playing)
 
+    def go_to_start(self) -> None:
+        """A new run from this one's own start."""
+        self.restart(self.timeline.setup_again())
+
     def snapshot(self) -> Payload:
         state = {"run": self.run_id, "playing": self.playing, "speed": self.speed}
         return reports.snapshot(self.timeline) | state
 
     def perturb(self, pmax1: float, pmax2: float, seed: int | None) -> None:
         """The first noise uses the setup's seed, as hrec would. Each later one takes the next."""
-        setup = self.timeline.setup_from_here(keep_time=False)
+        setup = self.timeline.setup_again()
         if seed is None:
             used = (setup.pmax1, setup.pmax2) != (1, 1)
             seed = (self.timeline.seed + used) % (MAX_SEED + 1)
-        self.restart(setup.changed(pmax1=pmax1, pmax2=pmax2, seed=seed, cue=None))
+        self.restart(setup.changed(pmax1=pmax1, pmax2=pmax2, seed=seed, noise_seed=None, cue=None))
 
-    def set_cells(self, cells: Sequence[int], value: int) -> None:
+    def set_cells(self, cells: Sequence[int], value: int, *, at_start: bool = False) -> None:
+        """With `at_start`, a run that has begun goes back to its start, and that is changed."""
+        check_neurons(tuple(cells), self.timeline.cue.size)
+        if at_start:
+            self.go_to_start()
         state = self.timeline.run.state
-        check_neurons(tuple(cells), state.size)
         self.invert(tuple(cell for cell in sorted(set(cells)) if state[cell] != value))
 
     def invert(self, cells: tuple[int, ...]) -> None:
         """In mid-run this is an edit in the log. Before or after a run it makes a new cue."""
+        timeline = self.timeline
         if not cells:
             return
-        if self._is_mid_run(len(cells)):
-            self.timeline.edit(cells, None, 0)
-            return
-        cue = self.timeline.run.state.copy()
-        cue[np.array(cells)] *= -1
-        self.restart(self._next_setup().changed(cue=to_bits(cue)), keep_playing=True)
+        if self._can_log_edit(len(cells)):
+            timeline.edit(cells, None, 0)
+        elif self._is_mid_run():
+            self.restart(timeline.setup_from_here(cells), keep_playing=True)
+        else:
+            setup = timeline.setup_again().changed(cue=timeline.bits_with(cells))
+            self.restart(setup, keep_playing=True)
 
     def heat(self, temperature: float, cool_down: int) -> None:
-        if self._is_mid_run(0):
-            self.timeline.edit((), temperature, cool_down)
+        """After a run, its result is the cue of the next: heat is the way out of a false memory."""
+        timeline = self.timeline
+        if self._can_log_edit(0):
+            timeline.edit((), temperature, cool_down)
             return
-        setup = self._next_setup()
-        if self.timeline.is_at_start:
-            setup = setup.changed(cue=self.timeline.setup.cue)
-        sweep = setup.since // self.timeline.cue.size
+        setup = timeline.setup_from_here() if self._is_mid_run() else timeline.setup_again()
+        if timeline.run.stop and (timeline.run.state != timeline.cue).any():
+            setup = setup.changed(cue=timeline.bits_with(()))
+        sweep = setup.since // timeline.cue.size
         heated = setup.changed(temperature=temperature, cool_down=cool_down, cool_from=sweep)
         self.restart(heated, keep_playing=True)
 
-    def _is_mid_run(self, cells: int) -> bool:
-        timeline = self.timeline
-        return not (timeline.is_at_start or timeline.run.stop) and timeline.has_room_for(cells)
+    def _is_mid_run(self) -> bool:
+        return self.timeline.run.time > 0 and not self.timeline.run.stop
 
-    def _next_setup(self) -> Setup:
-        return self.timeline.setup_from_here(keep_time=self.timeline.run.stop is None)
+    def _can_log_edit(self, cells: int) -> bool:
+        timeline = self.timeline
+        return self._is_mid_run() and not timeline.is_at_start and timeline.has_room_for(cells)
 
     def play(self, speed: float | None) -> None:
         """Play on, or from the beginning if the run is over."""
-        if self.timeline.run.stop:
+        if self.timeline.run.stop and self.timeline.setup.checkpoint:
+            self.go_to_start()
+        elif self.timeline.run.stop:
             self.timeline.seek(0)
         self.playing, self.speed, self.next_flip_at = True, speed or self.speed, None
 
@@ -132,7 +142,10 @@ class Player:
             return made, []
         deadline = time.perf_counter() + MOST_SECONDS_A_FRAME
         while len(made) < flips and not timeline.run.stop:
-            made.extend(timeline.advance(min(flips - len(made), 64), SLICE_UPDATES))
+            # Filling the log exactly gives every replay the same checkpoints.
+            most_flips, most_updates = timeline.room()
+            wanted = min(flips - len(made), 64, most_flips)
+            made.extend(timeline.advance(wanted, min(SLICE_UPDATES, most_updates)))
             if timeline.is_full() or time.perf_counter() > deadline:
                 break
         return made, self._news(made)
@@ -145,6 +158,6 @@ class Player:
             self.playing = False
             news.append(("settled", reports.settled(timeline, self.run_id)))
         elif timeline.is_full():
-            self.restart(timeline.setup_from_here(keep_time=True), keep_playing=True)
+            self.restart(timeline.setup_from_here(), keep_playing=True)
             news.append(("snapshot", self.snapshot()))
         return news

@@ -13,16 +13,17 @@ HISTORY_PAGE = 2000
 
 
 def snapshot(timeline: Timeline) -> Payload:
-    run, model = timeline.run, timeline.model
+    run, model, original = timeline.run, timeline.model, timeline.stored_original
     rows, cols = model.patterns.shape
     return {
         "setup": timeline.setup,
         "edits": timeline.edits,
+        "edit_energies": timeline.edit_energies,
         "rows": rows,
         "cols": cols,
         "stable": model.stable,
         "learnt": model.network.finished,
-        "original": None if timeline.original is None else to_bits(timeline.original),
+        "original": None if original is None else to_bits(original),
         "cue": to_bits(timeline.cue),
         "first_energy": timeline.first_energy,
         "length": len(timeline.flips),
@@ -71,19 +72,25 @@ def verdict(timeline: Timeline) -> Payload | None:
     if found is None:
         return None
     run, names = timeline.run, timeline.model.names
+    # An inverse is as far from its pattern as it can be, so another may be the nearest.
+    nearest = found.pattern
+    if found.kind == "inverse":
+        nearest = int((timeline.model.network.patterns != run.state).sum(axis=1).argmin())
     report: Payload = {
         "kind": found.kind,
+        "stop": found.stop,
         "pattern": names[found.pattern],
         "distance": found.distance,
-        "flips": timeline.seq,
+        "nearest": names[nearest],
+        "flips": timeline.flips_before + timeline.seq,
         "sweeps": run.sweeps,
     }
-    if timeline.original is not None:
-        report["damaged"] = int(np.count_nonzero(timeline.cue != timeline.original))
-        report["errors"] = int(np.count_nonzero(run.state != timeline.original))
+    if (original := timeline.stored_original) is not None:
+        report["damaged"] = int(np.count_nonzero(timeline.cue != original))
+        report["errors"] = int(np.count_nonzero(run.state != original))
     if found.mixture:
         report["mixture"] = found.formula(names)
-    if found.kind == "cycle":
+    if found.stop == "cycle":
         before = timeline.state_at(timeline.step_start(timeline.seq - 1))
         report["other_state"] = to_bits(before)
     return report
@@ -95,12 +102,13 @@ def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Paylo
     if seq > len(timeline.flips) or (neuron is None and seq == 0):
         raise InputError("seq names no flip of this run.", code="stale")
     flipped = neuron is None
+    stayed = seq == timeline.seq and not flipped and neuron == timeline.last_stayed
     if neuron is None:
         neuron, time = timeline.flips.neurons[seq - 1], timeline.flips.times[seq - 1] - 1
         state = timeline.state_at(timeline.step_start(seq - 1))
     else:
         at_cursor = seq == timeline.seq or seq == 0
-        time = timeline.run.time if at_cursor else timeline.flips.times[seq - 1]
+        time = timeline.run.time - stayed if at_cursor else timeline.flips.times[seq - 1]
         state = timeline.state_at(seq)
     network = timeline.model.network
     check_neurons((neuron,), network.size, "neuron")
@@ -115,8 +123,9 @@ def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Paylo
         "seq": seq,
         "neuron": neuron,
         "flipped": flipped,
+        "stayed": stayed,
         "before": int(state[neuron]),
-        "after": int(-state[neuron] if flipped or wants else state[neuron]),
+        "after": int(-state[neuron] if flipped or (wants and not temperature) else state[neuron]),
         "net": net,
         "up": float(pushes[pushes > 0].sum()),
         "down": float(pushes[pushes < 0].sum()),

@@ -1,22 +1,25 @@
 """A setup and the edits made to it determine a run. Links, exercises and trials are all setups."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
 
 from hopfield_lab.core.activation import MAX_SWEEPS, MAX_TEMPERATURE, Dynamics
-from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_NEURONS, MAX_PATTERNS
 from hopfield_lab.core.randomness import MAX_SEED, MAX_TRIAL
+from hopfield_lab.core.rules import MAX_DEGREE
 from hopfield_lab.webapp.messages import Message, parse
 
+# A title is the label of the field in the page, by which errors call it.
 Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 Pmax = Annotated[float, Meta(ge=0, le=1)]
-Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED, title=N_("Seed"))]
 Count = Annotated[int, Meta(ge=0, le=MAX_SWEEPS * MAX_NEURONS)]
 Sweeps = Annotated[int, Meta(ge=0, le=MAX_SWEEPS)]
-Temperature = Annotated[float, Meta(ge=0, le=MAX_TEMPERATURE)]
+CoolDown = Annotated[Sweeps, Meta(title=N_("Sweeps to cool to 0"))]
+Temperature = Annotated[float, Meta(ge=0, le=MAX_TEMPERATURE, title=N_("Temperature"))]
 Neuron = Annotated[int, Meta(ge=0, lt=MAX_NEURONS)]
 Neurons = Annotated[tuple[Neuron, ...], Meta(max_length=MAX_NEURONS)]
 Bits = Annotated[str, Meta(max_length=MAX_NEURONS, pattern=r"\A[01]+\Z")]
@@ -24,6 +27,18 @@ Indices = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(max_length=MAX_
 
 MAX_EDITS = 200
 MAX_EDITED_CELLS = 6000
+NOISE_FIELDS = ("start", "seed", "trial", "pmax1", "pmax2")
+START_FIELDS = (*NOISE_FIELDS, "noise_seed", "cue", "checkpoint", "since", "cool_from")
+"""The fields that say where a run starts. The others describe the network and its dynamics."""
+
+
+class Checkpoint(Message, frozen=True, kw_only=True, omit_defaults=True):
+    """How far a very long run had come when it forgot its log."""
+
+    state: Bits
+    flips: Count = 0
+    by_hand: bool = False
+    """Whether cells were changed on the way."""
 
 
 class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,17 +47,17 @@ class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
     off: Indices = ()
     """Patterns of the set that are not stored. They can still be cues."""
     rule: Name = "hebb"
-    degree: int = 3
-    threshold: Annotated[float, Meta(ge=-1000, le=1000)] = 0.0
+    degree: Annotated[int, Meta(ge=2, le=MAX_DEGREE, title=N_("Power n"))] = 3
+    threshold: Annotated[float, Meta(ge=-1000, le=1000, title=N_("Threshold θ"))] = 0.0
     self_connections: bool = False
 
     # The dynamics.
     order: Name = "random"
     tie: Name = "keep"
     temperature: Temperature = 0.0
-    cool_down: Sweeps = 0
+    cool_down: CoolDown = 0
     cool_from: Sweeps = 0
-    max_sweeps: Sweeps = 100
+    max_sweeps: Annotated[int, Meta(ge=1, le=MAX_SWEEPS, title=N_("Sweep limit (it)"))] = 100
 
     # The start.
     start: Name | None = None
@@ -54,7 +69,11 @@ class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
     cue: Bits | None = None
     """The first state, if it is not simply the original with noise."""
     since: Count = 0
-    """The updates made before `cue`, once a very long run has forgotten its beginning."""
+    """The updates made before the log begins."""
+    noise_seed: Seed | None = None
+    """The seed of the noise, in a rerun whose `seed` gives it another order."""
+    checkpoint: Checkpoint | None = None
+    """Where the log begins, if that is not the start."""
 
     def dynamics(self) -> Dynamics:
         return Dynamics(
@@ -66,7 +85,13 @@ class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
         return msgspec.structs.replace(self, **changes)
 
     def merged(self, changes: dict[str, Any]) -> "Setup":
-        return parse({**msgspec.to_builtins(self), **changes}, Setup)
+        """A copy with a user's values. Once its noise is drawn afresh, a run is no rerun."""
+        afresh = {"noise_seed": None} if changes.keys() & {"patterns", *NOISE_FIELDS} else {}
+        return parse({**msgspec.to_builtins(self), **afresh, **changes}, Setup)
+
+    def from_start(self) -> "Setup":
+        """The same run from its own start, however much it has forgotten."""
+        return self.changed(checkpoint=None, since=0, cool_from=0)
 
 
 class Edit(Message, frozen=True, kw_only=True, omit_defaults=True):
@@ -77,7 +102,7 @@ class Edit(Message, frozen=True, kw_only=True, omit_defaults=True):
     cells: Neurons = ()
     """The cells that it inverted."""
     temperature: Temperature | None = None
-    cool_down: Sweeps = 0
+    cool_down: CoolDown = 0
 
 
 class Recipe(Message, frozen=True, kw_only=True):
@@ -87,7 +112,22 @@ class Recipe(Message, frozen=True, kw_only=True):
     edits: Annotated[tuple[Edit, ...], Meta(max_length=MAX_EDITS)] = ()
     time: Count = 0
     seq: Count | None = None
+    cursor_time: Count | None = None
+    """The updates shown, which may go past flip `seq` by some that changed nothing."""
 
     def __post_init__(self) -> None:
         if sum(len(edit.cells) for edit in self.edits) > MAX_EDITED_CELLS:
             raise InputError("edits may change at most {most} cells.", most=MAX_EDITED_CELLS)
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether cells were changed in mid-run."""
+        checkpoint = self.setup.checkpoint
+        return any(edit.cells for edit in self.edits) or bool(checkpoint and checkpoint.by_hand)
+
+    @property
+    def damage(self) -> Literal["noise", "rerun", "hand"]:
+        """What the network was given to repair. With "hand", pmax1 and pmax2 do not describe it."""
+        if self.setup.cue is not None or self.is_edited:
+            return "hand"
+        return "noise" if self.setup.noise_seed in (None, self.setup.seed) else "rerun"

@@ -14,16 +14,27 @@ from hopfield_lab.core.patterns import Cells, from_bits, to_bits
 from hopfield_lab.core.randomness import check_seed
 from hopfield_lab.core.verdict import Verdict, judge
 from hopfield_lab.webapp.runs.models import Model
-from hopfield_lab.webapp.runs.setup import MAX_EDITED_CELLS, MAX_EDITS, Edit, Recipe, Setup
+from hopfield_lab.webapp.runs.setup import (
+    MAX_EDITED_CELLS,
+    MAX_EDITS,
+    Checkpoint,
+    Edit,
+    Recipe,
+    Setup,
+)
 
-# Past either of these a run forgets its beginning, so an endless one has bounded memory.
+# Past either of these a run forgets its log and goes on from a checkpoint,
+# so an endless one has bounded memory.
 MAX_FLIPS = 20_000
 MAX_UPDATES = 500_000
 SLICE_UPDATES = 512
 
 
 class Timeline:
-    """The cursor `seq` stands after that many flips, and after the edits made before the next."""
+    """The cursor `seq` stands after that many logged flips, and the edits made before the next.
+
+    `cue` is the run's own start. The log begins at `log_start`, after `flips_before` flips.
+    """
 
     def __init__(self, model: Model, setup: Setup) -> None:
         self.model = model
@@ -36,15 +47,22 @@ class Timeline:
         else:
             blank = np.full(model.network.size, -1, dtype=np.int8)
             clean = blank if self.original is None else self.original
-            self.cue = perturb(clean, setup.pmax1, setup.pmax2, self.seed, setup.trial)
+            noise_seed = self.seed if setup.noise_seed is None else setup.noise_seed
+            self.cue = perturb(clean, setup.pmax1, setup.pmax2, noise_seed, setup.trial)
+        self.log_start, self.flips_before = self.cue, 0
+        if setup.checkpoint:
+            self.log_start = from_bits(setup.checkpoint.state, self.cue.size, "checkpoint")
+            self.flips_before = setup.checkpoint.flips
         if setup.order == "synchronous" and setup.since % model.network.size:
             raise InputError("since must be a whole number of sweeps in a synchronous run.")
         self.flips = Flips()
         self.edits: list[Edit] = []
+        self.edit_energies: list[float] = []
+        """The energy after each edit."""
         self.seq = 0
         self.furthest_time = setup.since
         self.ending: Stop | None = None
-        self.run = self._run_from(self.cue, setup.since)
+        self.run = self._run_from(self.log_start, setup.since)
         self.first_energy = self.run.energy
 
     @classmethod
@@ -67,21 +85,48 @@ class Timeline:
             timeline.edit(edit.cells, edit.temperature, edit.cool_down)
             give_way()
         run_until(recipe.time)
-        if recipe.seq is not None and (recipe.seq < timeline.seq or not recipe.time):
-            timeline.seek(min(recipe.seq, timeline.seq))
+        if recipe.seq is None:
+            return timeline
+        seq = min(recipe.seq, timeline.seq)
+        if recipe.cursor_time is not None and recipe.cursor_time < timeline.run.time:
+            timeline._rewind(seq)
+            run_until(recipe.cursor_time)
+        elif seq < timeline.seq or not recipe.time:
+            timeline.seek(seq)
         return timeline
 
     def recipe(self) -> Recipe:
-        edits = tuple(self.edits)
-        return Recipe(setup=self.setup, edits=edits, time=self.furthest_time, seq=self.seq)
+        return Recipe(
+            setup=self.setup,
+            edits=tuple(self.edits),
+            time=self.furthest_time,
+            seq=self.seq,
+            cursor_time=self.run.time,
+        )
 
     @property
     def is_at_start(self) -> bool:
         return self.run.time == self.setup.since
 
+    @property
+    def stored_original(self) -> Cells | None:
+        """What the run should end on. A pattern that is not stored is only a cue."""
+        return None if self.original_place is None else self.original
+
+    @property
+    def last_stayed(self) -> int | None:
+        """The neuron that was updated last, if it kept its value."""
+        flipped = self.seq and self.flips.times[self.seq - 1] == self.run.time
+        return None if flipped or self.run.stop else self.run.last_updated
+
     def is_full(self, slack: int = 1) -> bool:
         updates = self.run.time - self.setup.since
         return self.seq >= MAX_FLIPS * slack or updates >= MAX_UPDATES * slack
+
+    def room(self) -> tuple[int, int]:
+        """How many more flips and updates would fill the log. Never 0, so a run can go on."""
+        updates = self.run.time - self.setup.since
+        return max(MAX_FLIPS - self.seq, 1), max(MAX_UPDATES - updates, 1)
 
     def has_room_for(self, cells: int) -> bool:
         edited = sum(len(edit.cells) for edit in self.edits)
@@ -103,6 +148,11 @@ class Timeline:
     def seek(self, seq: int) -> None:
         if seq > len(self.flips):
             raise InputError("seq is past the {length} flips so far.", length=len(self.flips))
+        self._rewind(seq)
+        if self.ending and seq == len(self.flips) and seq:
+            self.run.time, self.run.stop = self.furthest_time, self.ending
+
+    def _rewind(self, seq: int) -> None:
         self.seq = seq = self.step_start(seq) if seq < len(self.flips) else seq
         flipped_at = self.flips.times[seq - 1] if seq else self.setup.since
         edited_at = [edit.time for edit in self.edits if edit.seq == seq]
@@ -111,8 +161,6 @@ class Timeline:
         self.run = self._run_from(self.state_at(seq), time, [] if edited_at else last_step)
         if seq and not edited_at and self.setup.order != "synchronous":
             self.run.last_updated = last_step[-1]
-        if self.ending and seq == len(self.flips) and seq:
-            self.run.time, self.run.stop = self.furthest_time, self.ending
 
     def step_start(self, index: int) -> int:
         """The first of the flips that happened together with flip `index` (from 0)."""
@@ -122,7 +170,7 @@ class Timeline:
         edited = [cell for edit in self.edits if edit.seq <= seq for cell in edit.cells]
         inverted = np.array(self.flips.neurons[:seq] + edited, dtype=np.intp)
         odd = np.bincount(inverted, minlength=self.cue.size) % 2
-        return np.where(odd, -self.cue, self.cue)
+        return np.where(odd, -self.log_start, self.log_start)
 
     def dynamics_at(self, time: int) -> Dynamics:
         dynamics = self.setup.dynamics()
@@ -142,16 +190,32 @@ class Timeline:
         self.flips = self.flips[:seq]
         self.furthest_time, self.ending = time, None
         self.seek(seq)
+        self.edit_energies = [*self.edit_energies[: len(self.edits) - 1], self.run.energy]
 
-    def setup_from_here(self, *, keep_time: bool) -> Setup:
-        """A setup whose cue is the present state, with the present heat."""
-        dynamics = self.run.dynamics
+    def setup_again(self) -> Setup:
+        """A setup for the run's own start, with the present heat."""
+        return self._with_present_heat().from_start()
+
+    def setup_from_here(self, inverted: tuple[int, ...] = ()) -> Setup:
+        """A setup that goes on from the cursor with an empty log, and these cells inverted."""
+        so_far = Recipe(setup=self.setup, edits=tuple(e for e in self.edits if e.seq <= self.seq))
+        checkpoint = Checkpoint(
+            state=self.bits_with(inverted),
+            flips=self.flips_before + self.seq,
+            by_hand=so_far.is_edited or bool(inverted),
+        )
+        return self._with_present_heat().changed(checkpoint=checkpoint, since=self.run.time)
+
+    def bits_with(self, inverted: tuple[int, ...]) -> str:
+        """The present state, with these cells inverted."""
+        state = self.run.state.copy()
+        state[list(inverted)] *= -1
+        return to_bits(state)
+
+    def _with_present_heat(self) -> Setup:
+        heat = self.run.dynamics
         return self.setup.changed(
-            cue=to_bits(self.run.state),
-            temperature=dynamics.temperature,
-            cool_down=dynamics.cool_down,
-            cool_from=dynamics.cool_from if keep_time else 0,
-            since=self.run.time if keep_time else 0,
+            temperature=heat.temperature, cool_down=heat.cool_down, cool_from=heat.cool_from
         )
 
     def verdict(self) -> Verdict | None:

@@ -23,11 +23,17 @@ export function chartsView(lab) {
       <span class="small muted">${formula(lab)}</span>
     </div>
     ${energyCurve(store)}
-    <p class="small muted">
-      ${heat ? _("At T = {heat}, heat can push it uphill.", { heat: number(heat, 2) }) : _("Its sign means nothing: only the descent matters.")}
-    </p>
+    <p class="small muted">${trend(lab, heat)}</p>
     ${overlapBars(lab)}
   </div>`;
+}
+
+/** @param {Lab} lab @param {number} heat */
+function trend({ setup }, heat) {
+  if (heat) return _("At T = {heat}, heat can push it uphill.", { heat: number(heat, 2) });
+  return setup.order === "synchronous"
+    ? _("With all neurons updated at once, it can rise too.")
+    : _("No flip raises it. Mind the sign: −9 is below −5.");
 }
 
 /** @param {Lab} lab */

@@ -45,7 +45,7 @@ export async function showDiagnosis(lab, name) {
       <div class="stack"><p>${crossed}</p><p>${cause}</p></div>
     </div>
     ${votes === nothing ? html`<div class="triptych">${alike.map(lookAlike)}</div>` : votes}
-    ${remedy ? remedyView(lab, remedy, dialog.close) : html`<p class="notice">${_("None of the rules that were tried holds it. Make the patterns less alike.")}</p>`}`);
+    ${remedy ? remedyView(lab, remedy, dialog.close) : html`<p class="notice">${_("None of the rules that were tried holds it: the patterns are too similar.")}</p>`}`);
 }
 
 /** @param {Lab} lab @param {{setup: Partial<Setup>, holds: number}} remedy @param {() => void} close */

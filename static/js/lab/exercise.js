@@ -1,8 +1,11 @@
 /** The lab's original exercise: a form that reads as the call to hrec. */
 
 import { html } from "lit-html";
-import { _, parseNumber } from "../i18n.js";
+import { readNumber } from "../fields.js";
+import { _ } from "../i18n.js";
+import { byId } from "../page.js";
 import { iconButton, toast } from "../ui.js";
+import { showReadings, showTrials } from "./exercise-dialogs.js";
 
 /** @import { Lab } from "./lab.js" */
 /** @import { Trials } from "./trials.js" */
@@ -14,30 +17,41 @@ export function exerciseView(lab, trials) {
   // This is code, where a comma separates arguments, so the decimals keep their point.
   const fields = Object.entries({ pmax1, pmax2, n, it: max_sweeps }).map(
     ([name, value], index) =>
-      html`${index ? "," : ""}<label><input name=${name} inputmode="decimal" autocomplete="off" .value=${String(value)} />${name}</label>`,
+      html`${index ? "," : ""}<label><input name=${name} inputmode="decimal" autocomplete="off" value=${value} .value=${String(value)} />${name}</label>`,
   );
-  const dialogs = () => import("./exercise-dialogs.js");
   return html`<form @submit=${(/** @type {SubmitEvent} */ event) => call(lab, event)}>
     <fieldset class="hrec" ?disabled=${lab.readOnly}>
       <span class="call">hrec(y,${fields})</span>
       <span class="tools">
         <button>${_("Call")}</button>
-        <button type="button" @click=${async () => (await dialogs()).showTrials(lab, trials)}>
+        <button type="button" @click=${() => showTrials(lab, trials)}>
           ${_("Trials")} <span class="muted figures">${trials.list.length}</span>
         </button>
-        ${iconButton("help", _("How we read the lab"), async () => (await dialogs()).showReadings())}
+        ${iconButton("help", _("How we read the lab"), showReadings)}
       </span>
     </fieldset>
   </form>`;
+}
+
+/** Once a run moves, the form shows its values, whatever was typed and not called. @param {Lab} lab */
+export function forgetUnusedValues(lab) {
+  lab.own.addEventListener("snapshot", () => {
+    const form = byId("exercise").querySelector("form");
+    const isTyping = form?.querySelector("input:focus");
+    if ((lab.own.playing || lab.own.time) && !isTyping) form?.reset();
+  });
 }
 
 /** @param {Lab} lab @param {SubmitEvent} event */
 async function call(lab, event) {
   event.preventDefault();
   const typed = new FormData(/** @type {HTMLFormElement} */ (event.target));
-  const values = Object.fromEntries(
-    [...typed].map(([name, text]) => [name, parseNumber(String(text))]),
-  );
+  /** @type {Record<string, number>} */
+  const values = {};
+  for (const [name, text] of typed) {
+    values[name] = readNumber(name, String(text), { whole: name === "n" || name === "it" });
+    if (Number.isNaN(values[name])) return;
+  }
   const { pmax1, pmax2, n, it } = values;
   const names = lab.patterns?.names ?? [];
   for (const field of ["pmax1", "pmax2"]) {

@@ -8,6 +8,15 @@ import { icon, iconButton } from "../ui.js";
 
 /** @import { Lab } from "./lab.js" */
 
+const HAS_OWN_UNDO = "input:not([type=range], [type=checkbox], [type=radio]), textarea, dialog *";
+
+/** What a plain click on the grid does, of the tools that are not hidden. @param {Lab} lab */
+export function activeTool({ tool, hidden, readOnly }) {
+  const [canDraw, canInspect] = [!hidden.has("drawing"), !hidden.has("inspector")];
+  if (readOnly || !(canDraw || canInspect)) return null;
+  return canDraw && canInspect ? tool : canDraw ? "draw" : "inspect";
+}
+
 export class GridInput {
   #cursor = 0;
   #byKeyboard = false;
@@ -26,8 +35,9 @@ export class GridInput {
     canvas.addEventListener("focus", () => this.#showCursor(canvas.matches(":focus-visible")));
     canvas.addEventListener("blur", () => this.#showCursor(false));
     addEventListener("keydown", (event) => {
-      const typing = /** @type {Element} */ (event.target).matches("input, textarea, dialog *");
-      const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+      const typing = /** @type {Element} */ (event.target).matches(HAS_OWN_UNDO);
+      const isUndo =
+        (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.shiftKey;
       if (isUndo && !typing && !lab.readOnly) lab.undo();
     });
   }
@@ -38,11 +48,6 @@ export class GridInput {
 
   get #shape() {
     return this.lab.store.snapshot ?? { rows: 1, cols: 1 };
-  }
-
-  /** @param {number} cell */
-  #valueAt(cell) {
-    return this.lab.painted.get(cell) ?? this.lab.store.cells[cell];
   }
 
   /** @param {PointerEvent} event */
@@ -58,12 +63,13 @@ export class GridInput {
   /** Inspect a cell, or begin a stroke on it. @param {number} cell @param {boolean} inspect */
   #use(cell, inspect) {
     const { lab } = this;
-    if (lab.readOnly || !lab.store.snapshot) return;
-    if (inspect || lab.tool === "inspect" || lab.hidden.has("drawing")) {
+    const tool = activeTool(lab);
+    if (!tool || !lab.store.snapshot) return;
+    if (inspect || tool === "inspect") {
       lab.picked = lab.picked === cell ? null : cell;
       lab.changed();
     } else {
-      this.#stroke = { ...lab.beginStroke(1 - this.#valueAt(cell)), last: cell };
+      this.#stroke = { ...lab.beginStroke(cell), last: cell };
       this.#stroke.add(cell);
     }
   }
@@ -106,7 +112,7 @@ export class GridInput {
     if (!shown) return;
     const wants =
       lab.store.unstable[cell] && !lab.painted.has(cell) && !lab.hidden.has("inspector");
-    const words = describeCell(cell, cols, this.#valueAt(cell));
+    const words = describeCell(cell, cols, lab.valueAt(cell));
     byId("grid-voice").textContent = wants ? `${words}, ${_("wants to flip")}` : words;
   }
 }
@@ -123,10 +129,17 @@ export function gridToolsView(lab) {
     return html`<button aria-pressed=${lab.tool === tool} aria-label=${label} @click=${choose}>
       ${icon(tool)}<span class="phone-hidden">${label}</span></button>`;
   };
-  const hint = lab.tool === "draw" && canDraw ? _("Click cells to damage it") : _("Click a neuron");
+  const tool = activeTool(lab);
+  const hint = tool === "draw" ? _("Click cells to damage it") : _("Click a neuron");
+  const keys = [
+    _("Arrow keys move between cells."),
+    tool === "draw" ? _("Space inverts a cell.") : "",
+    tool && canInspect ? _("The I key inspects it.") : "",
+  ];
   return html`<div class="spread">
+    <p class="visually-hidden" id="grid-help">${keys.join(" ")}</p>
     <p class="legend">
-      ${lab.readOnly ? html`<strong>${lab.lock}</strong>` : canDraw || canInspect ? html`<span>${hint}</span>` : nothing}
+      ${lab.readOnly ? html`<strong>${lab.lock}</strong>` : tool ? html`<span>${hint}</span>` : nothing}
       ${canInspect ? html`<span><i></i>${_("wants to flip")}</span>` : nothing}
     </p>
     <div class="tools" ?hidden=${lab.readOnly || !canDraw}>

@@ -6,6 +6,7 @@ import { colour } from "../palette.js";
 import { equations, inWords } from "../run/inspection.js";
 import { request } from "../socket.js";
 import { latestOnly } from "../ui.js";
+import { activeTool } from "./grid-input.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -24,7 +25,7 @@ export function keepInspecting(lab) {
     if (own.playing && performance.now() < restUntil && lab.picked === askedPicked) return;
     askedPicked = lab.picked;
     const question = lab.picked === null ? own.lastUpdate : { neuron: lab.picked, seq: own.seq };
-    const key = JSON.stringify([own.snapshot?.run, own.snapshot?.edits, question]);
+    const key = JSON.stringify([own.snapshot?.run, own.snapshot?.edits, question, own.time]);
     if (key === asked || lab.hidden.has("inspector") || lab.readOnly) return;
     asked = key;
     if (!question) {
@@ -44,7 +45,7 @@ export function inspectorView(lab) {
   if (!inspection || !snapshot) {
     return html`<div class="stack tight">
       <h2>${_("Inside a neuron")}</h2>
-      <p class="small muted">${_("Run or step to see why each neuron flips. To pick one yourself, choose Inspect and click it.")}</p>
+      <p class="small muted">${_("During a run, this shows why each neuron flips.")} ${howToPick(lab)}</p>
     </div>`;
   }
   const { neuron } = inspection;
@@ -63,13 +64,20 @@ export function inspectorView(lab) {
         ${_("Neuron {number}", { number: String(neuron + 1) })}
         <span class="muted small">${_("row {row}, column {column}", place)}</span>
       </h2>
-      <p>${inWords(inspection, lab.picked !== null)}
+      <p>${inWords(inspection)}
         ${lab.picked === null ? nothing : html`<button class="link" @click=${release}>${_("Follow the run")}</button>`}
       </p>
       ${equations(inspection, hasWeights)}
     </div>
     ${hasWeights ? pushMap(inspection, snapshot) : memoryShares(lab, inspection)}
   </div>`;
+}
+
+/** @param {Lab} lab */
+function howToPick(lab) {
+  const tool = activeTool(lab);
+  if (tool === "draw") return _("To pick one yourself, choose Inspect and click it.");
+  return tool ? _("To pick one yourself, click it.") : "";
 }
 
 /** Squares push towards ink and bars towards background. @param {Inspection} inspection @param {{rows: number, cols: number}} shape */

@@ -1,9 +1,10 @@
 /** The lab's state and what a student can do to it. panels.js draws it. */
 
-import { page, recall, remember } from "../page.js";
+import { page } from "../page.js";
 import { patternSet } from "../run/patterns.js";
 import { Session } from "../run/session.js";
 import { latestOnly, toast } from "../ui.js";
+import { keepSaving, savedRun } from "./saved-run.js";
 
 /** @import { PatternSet } from "../run/patterns.js" */
 /** @import { Place } from "../run/session.js" */
@@ -33,8 +34,6 @@ export class Lab extends EventTarget {
   picked = null;
   /** @type {"draw" | "inspect"} What a click on the grid does. */
   tool = "draw";
-  /** @type {Recipe[]} */
-  undoable = [];
   /** @type {RunStore | null} */
   #followed = null;
   #patternsName = "";
@@ -43,13 +42,15 @@ export class Lab extends EventTarget {
    * @param {object} [options]
    * @param {() => Place[] | Promise<Place[]>} [options.firstPlaces] where to begin, if this tab
    *   has no run of its own to resume
+   * @param {boolean} [options.editsStart]
    */
-  constructor({ firstPlaces = () => [] } = {}) {
+  constructor({ firstPlaces = () => [], editsStart = false } = {}) {
     super();
-    const query = new URLSearchParams(location.search);
-    query.delete("lang");
-    const key = `run ${location.pathname}?${query}`;
-    const saved = recall(sessionStorage, key);
+    /** Whether drawing on a run that has begun goes back to its start, and changes that. */
+    this.editsStart = editsStart;
+    const saved = savedRun(Boolean(labData.link));
+    /** @type {Recipe[]} */
+    this.undoable = saved?.undoable ?? [];
     const linked = labData.link ? [{ recipe: labData.link }] : [];
     this.session = new Session(async () => [
       ...(saved ? [saved] : [...linked, ...(await firstPlaces())]),
@@ -60,17 +61,7 @@ export class Lab extends EventTarget {
     this.own = this.session.store;
     this.own.addEventListener("change", this.changed);
     if (labData.link_error) toast(labData.link_error);
-
-    const save = () => {
-      const { wantsToPlay: playing, speed } = this.session;
-      if (!this.own.snapshot) return;
-      remember(sessionStorage, key, { recipe: this.own.recipe, playing, speed });
-      // The experiments work on whatever the student last had in the lab.
-      remember(sessionStorage, "present run", this.own.recipe);
-    };
-    this.own.addEventListener("snapshot", save);
-    this.own.addEventListener("settled", save);
-    addEventListener("pagehide", save);
+    keepSaving(this);
   }
 
   /** The run on screen: the student's own, or one that they are following. */
@@ -108,10 +99,18 @@ export class Lab extends EventTarget {
     this.changed();
   }
 
-  /** Make a request that Undo can take back. @param {string} event @param {object} message */
-  async act(event, message) {
+  /** What the grid shows in a cell: 1 for ink, 0 for background. @param {number} cell */
+  valueAt(cell) {
+    return this.painted.get(cell) ?? this.store.cells[cell];
+  }
+
+  /**
+   * Make a request that Undo can take back. With "deliver" it waits out a lost connection.
+   * @param {string} event @param {object} message @param {"send" | "deliver"} [how]
+   */
+  async act(event, message, how = "send") {
     const before = this.own.recipe;
-    const answer = await this.session.send(event, message);
+    const answer = await this.session[how](event, message);
     if (answer.ok) this.#keepForUndo(before);
     return answer;
   }
@@ -141,14 +140,13 @@ export class Lab extends EventTarget {
   #sendSeek = latestOnly((/** @type {number} */ seq) => this.session.send("seek", { seq }));
 
   /**
-   * Begin drawing by hand. A playing run waits, and goes on from what the student then sees.
-   * Cells show at once, and are sent together when the stroke ends.
-   * @param {number} value 1 for ink, 0 for background
+   * Begin drawing by hand, with the opposite of what `first` holds. Cells show at once, and are
+   * sent together when the stroke ends.
+   * @param {number} first a cell
    */
-  beginStroke(value) {
-    const before = this.own.recipe;
-    const wasPlaying = this.own.playing;
-    if (wasPlaying) this.session.pause();
+  beginStroke(first) {
+    const finish = this.#beginDrawing();
+    const value = 1 - this.valueAt(first);
     /** @type {Set<number>} */
     const cells = new Set();
     return {
@@ -159,21 +157,31 @@ export class Lab extends EventTarget {
         this.changed();
       },
       end: async () => {
-        const edit = { cells: [...cells], value: value ? 1 : -1 };
-        if ((await this.session.deliver("edit", edit)).ok) this.#keepForUndo(before);
+        await finish("edit", { cells: [...cells], value: value ? 1 : -1 });
         for (const cell of cells) if (this.painted.get(cell) === value) this.painted.delete(cell);
         this.changed();
-        if (wasPlaying) this.session.play();
       },
     };
   }
 
   /** Set every cell by a rule. @param {(value: number, cell: number) => number} valueFor */
-  async redraw(valueFor) {
-    const wasPlaying = this.own.playing;
-    if (wasPlaying) this.session.pause();
-    await this.act("draw", { state: this.own.cells.map(valueFor).join("") });
-    if (wasPlaying) this.session.play();
+  redraw(valueFor) {
+    const finish = this.#beginDrawing();
+    return finish("draw", { state: this.own.cells.map(valueFor).join("") });
+  }
+
+  /** A playing run waits. The function returned sends the drawing, and the run goes on from it. */
+  #beginDrawing() {
+    const { own, session, editsStart } = this;
+    const { recipe: before, playing } = own;
+    if (editsStart) own.preview(0);
+    else if (playing) session.pause();
+    return async (/** @type {string} */ event, /** @type {object} */ drawing) => {
+      const { ok } = await session.deliver(event, { ...drawing, at_start: editsStart });
+      if (ok) this.#keepForUndo(before);
+      else if (editsStart) session.send("snapshot");
+      if (playing && !editsStart) session.play();
+    };
   }
 
   /** @param {Recipe} recipe */

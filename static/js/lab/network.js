@@ -14,7 +14,7 @@ const COOL_DOWN_SWEEPS = 20;
 const ENDLESS = 1_000_000_000;
 
 const setHeat = latestOnly((/** @type {Lab} */ lab, /** @type {number} */ temperature) =>
-  lab.session.send("heat", { temperature }),
+  lab.session.deliver("heat", { temperature }),
 );
 
 /** @param {Lab} lab */

@@ -1,19 +1,41 @@
 /** The ways of damaging a pattern other than by hand. */
 
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { sliderField } from "../fields.js";
 import { _, number, percent } from "../i18n.js";
-import { latestOnly } from "../ui.js";
+import { damageOf } from "../run/recipe.js";
+import { toast } from "../ui.js";
 
 /** @import { Lab } from "./lab.js" */
 
-// A slider keeps the seed, so dragging it adds damage to the same noise.
-const setNoise = latestOnly(async (/** @type {Lab} */ lab, /** @type {object} */ change) => {
-  const { pmax1, pmax2, seed } = lab.setup;
-  const message = { pmax1, pmax2, seed, ...change };
-  const wasDrawn = lab.setup.cue !== null || lab.own.seq > 0;
-  await (wasDrawn ? lab.act("perturb", message) : lab.session.send("perturb", message));
-});
+/** @type {{pmax1?: number, pmax2?: number} | null} What the sliders have yet to send. */
+let unsent = null;
+/** @type {Promise<void> | null} */
+let sending = null;
+
+/** Settles once the last move of either slider is in force. @param {Lab} lab @param {object} change */
+function setNoise(lab, change) {
+  unsent = { ...unsent, ...change };
+  sending ??= sendNoise(lab);
+  return sending;
+}
+
+/** A slider keeps the seed, so dragging it adds damage to the same noise. @param {Lab} lab */
+async function sendNoise(lab) {
+  while (unsent) {
+    const { pmax1, pmax2, seed, noise_seed } = lab.setup;
+    const message = { pmax1, pmax2, seed: noise_seed ?? seed, ...unsent };
+    unsent = null;
+    const wasDrawn = damageOf(lab.own.recipe) === "hand";
+    const { ok } = await (wasDrawn || lab.own.time
+      ? lab.act("perturb", message, "deliver")
+      : lab.session.deliver("perturb", message));
+    if (ok && wasDrawn && !lab.hidden.has("drawing")) {
+      toast(_("Noise starts from the original. Undo brings back the cells that you changed."));
+    }
+  }
+  sending = null;
+}
 
 /** @param {Lab} lab */
 export function noiseView(lab) {
@@ -36,7 +58,10 @@ export function noiseView(lab) {
     lab.redraw((value, cell) => (cell < kept ? value : 0));
   };
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
-    <h2>${_("Noise")}</h2>
+    <h2>
+      ${_("Noise")}
+      ${damageOf(lab.store.recipe) === "hand" && pmax1 + pmax2 < 2 ? html`<span class="muted small">· ${_("since changed by hand")}</span>` : nothing}
+    </h2>
     ${slider(_("Ink"), "pmax1", pmax1)} ${slider(_("Background"), "pmax2", pmax2)}
     <div class="quick">
       <button @click=${perturb}><strong>${_("Perturb")}</strong></button>

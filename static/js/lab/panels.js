@@ -3,10 +3,11 @@
 import { html, nothing, render } from "lit-html";
 import { _ } from "../i18n.js";
 import { keepFocus } from "../keyboard.js";
+import { lazily } from "../lazy.js";
 import { byId } from "../page.js";
 import { Grid } from "../run/grid.js";
 import { chartsView } from "./charts.js";
-import { exerciseView } from "./exercise.js";
+import { exerciseView, forgetUnusedValues } from "./exercise.js";
 import { GridInput, gridToolsView } from "./grid-input.js";
 import { inspectorView, keepInspecting } from "./inspector.js";
 import { memoriesView } from "./memories.js";
@@ -24,6 +25,7 @@ export function mountPanels(lab) {
   const grid = new Grid(/** @type {HTMLCanvasElement} */ (byId("grid")), requestFrame);
   const input = new GridInput(lab, grid.canvas);
   keepInspecting(lab);
+  forgetUnusedValues(lab);
 
   // Each panel is drawn again only when something that it lists has changed.
   const settings = () => [lab.store.snapshot, lab.patterns, lab.readOnly, [...lab.hidden].join()];
@@ -43,6 +45,7 @@ export function mountPanels(lab) {
       ...settings(),
       lab.store.inspection,
       lab.picked,
+      lab.tool,
       theme,
     ]),
     panel("memories", memoriesView, settings),
@@ -78,10 +81,11 @@ export function mountPanels(lab) {
       cursor: input.visibleCursor,
       marks: inspecting,
     });
+    const hadFocus = byId("lab").contains(document.activeElement);
     for (const draw of panels) draw(lab);
     byId("lab").classList.toggle("locked", lab.readOnly);
     byId("lab").classList.toggle("following", store !== lab.own);
-    if (wasLocked && !lab.readOnly) restoreFocus();
+    if ((hadFocus || wasLocked) && !lab.readOnly) restoreFocus();
     wasLocked = lab.readOnly;
     byId("lab").setAttribute("aria-busy", String(!lab.patterns));
     shareButton?.toggleAttribute("disabled", !store.snapshot);
@@ -89,7 +93,9 @@ export function mountPanels(lab) {
   }
 
   const shareButton = document.getElementById("share-button");
-  shareButton?.addEventListener("click", async () => (await import("./share.js")).openShare(lab));
+  shareButton?.addEventListener("click", async () =>
+    (await lazily(() => import("./share.js")))?.openShare(lab),
+  );
   addEventListener("themechange", () => theme++);
   lab.addEventListener("change", requestFrame);
   requestFrame();

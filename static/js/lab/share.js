@@ -4,6 +4,7 @@ import { html, nothing } from "lit-html";
 import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
 import { runTools } from "../library/tools.js";
+import { excelChoice } from "../spreadsheet.js";
 import { copyField, fieldOf, latestOnly, openDialog } from "../ui.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -63,7 +64,7 @@ export function openShare(lab) {
           ${controlChoices(hide, refresh)}
         </fieldset>
       </div>
-      ${runTools(lab)}`);
+      ${runTools(lab)} ${excelChoice()}`);
   });
   refresh();
 }

@@ -5,14 +5,28 @@ import { _, number, percent, signed } from "../i18n.js";
 
 /** @import { Inspection } from "./types.js" */
 
-/** @param {Inspection} inspection @param {boolean} picked */
-export function inWords({ net, before, after, flipped }, picked) {
-  if (flipped && net * after < 0) return _("Heat flipped it against the push.");
-  if (net === 0 && before === after) return _("The pushes cancel exactly, so it keeps its value.");
+const MOST_DIGITS = 12;
+
+/** @param {Inspection} inspection @param {boolean} [_picked] */
+export function inWords({ net, before, after, flipped, stayed, chance }, _picked) {
+  if (chance !== null) {
+    if (!flipped && !stayed) return _("With heat, the push only sets its chances.");
+    if (net === 0) return _("The pushes cancel exactly, so chance decided.");
+    if (net * after < 0) {
+      return flipped
+        ? _("Heat flipped it against the push.")
+        : _("Heat kept it as it was, against the push.");
+    }
+  }
+  if (net === 0) {
+    return before === after
+      ? _("The pushes cancel exactly, so it keeps its value.")
+      : _("The pushes cancel exactly, and here a tie gives +1.");
+  }
   if (before === after) {
-    return picked
-      ? _("It agrees with the push, so it would stay.")
-      : _("It agrees with the push, so it stays.");
+    return stayed
+      ? _("It agrees with the push, so it stays.")
+      : _("It agrees with the push, so it would stay.");
   }
   if (!flipped)
     return after > 0
@@ -24,19 +38,48 @@ export function inWords({ net, before, after, flipped }, picked) {
 }
 
 /** @param {Inspection} inspection @param {boolean} hasWeights */
-export function equations({ net, up, down, threshold, before, after, chance }, hasWeights) {
-  const digits = net !== 0 && Math.abs(net) < 0.005 ? 5 : 2;
+export function equations(inspection, hasWeights) {
+  const { net, before, after, flipped, stayed, chance, temperature } = inspection;
   const sum = hasWeights ? html`Σ w<sub>ij</sub> y<sub>i</sub>` : _("Σ shares");
-  const theta = threshold < 0 ? `(${number(threshold)})` : number(threshold);
+  const [terms, result] = arithmetic(inspection);
   const rule =
     chance === null
       ? `net ${net > 0 ? ">" : net < 0 ? "<" : "="} 0 ⇒ f = ${signed(after)}`
-      : `P(+1) = 1 / (1 + exp(−2 net / T)) = ${percent(chance)}`;
+      : `P(+1) = 1 / (1 + exp(−2 net / ${number(temperature)})) ≈ ${percent(chance)}`;
+  const update =
+    chance === null || flipped || stayed
+      ? html`${signed(before)} → <strong>${signed(after)}</strong>`
+      : _("+1 or −1, by chance");
   return html`<div class="equations figures">
     <span class="muted">(1)</span>
-    <span>net = ${sum} − θ<br />= ${number(up, digits)} − ${number(-down, digits)} − ${theta} =
-      <strong>${signed(net, digits)}</strong></span>
+    <span>net = ${sum} − θ<br />= ${terms} <strong>${result}</strong></span>
     <span class="muted">(3)</span><span>${rule}</span>
-    <span class="muted">(2)</span><span>y ← f(net): ${signed(before)} → <strong>${signed(after)}</strong></span>
+    <span class="muted">(2)</span><span>y ← f(net): ${update}</span>
   </div>`;
+}
+
+/**
+ * Each number is rounded by itself, so the terms get as many decimals as it takes for their sum
+ * to round to the result.
+ * @param {Inspection} inspection
+ */
+function arithmetic({ net, up, down, threshold, chance }) {
+  const rounded = (/** @type {number} */ value, /** @type {number} */ digits) =>
+    Number(value.toFixed(digits));
+  // Its sign decides, so a tiny net input must not show as 0. The chance needs a finer one.
+  let digits = chance === null ? 2 : 3;
+  while (net && !rounded(net, digits) && digits < MOST_DIGITS) digits++;
+  const result = rounded(net, digits);
+  for (let places = digits; ; places++) {
+    const [plus, minus, theta] = [up, -down, threshold].map((term) => rounded(term, places));
+    const error = Math.abs(rounded((plus - minus - theta - result) * 10 ** digits, 6));
+    if (error > 0.5 && places < MOST_DIGITS) continue;
+    const thetaText = number(theta, theta ? places : 0);
+    const terms = [
+      number(plus, places),
+      number(minus, places),
+      theta < 0 ? `(${thetaText})` : thetaText,
+    ];
+    return [`${terms.join(" − ")} ${error ? "≈" : "="}`, signed(result, digits)];
+  }
 }

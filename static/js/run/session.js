@@ -29,7 +29,10 @@ export class Session {
     }
     socket.on("training", ({ share }) => this.#showTraining(share));
     store.addEventListener("gap", () => this.send("snapshot"));
-    store.addEventListener("snapshot", () => this.#fillHoles());
+    store.addEventListener("snapshot", () => {
+      this.#fillHoles();
+      this.#keepSpeed();
+    });
 
     const awaitConnection = () => {
       this.ready = new Promise((resolve) => {
@@ -83,6 +86,22 @@ export class Session {
   play() {
     return this.send("play", { speed: this.speed });
   }
+
+  /** @param {number} speed in flips a second */
+  setSpeed(speed) {
+    this.speed = speed;
+    this.#keepSpeed();
+  }
+
+  /** Every snapshot is checked, since the speed may have changed while one was on its way. */
+  #keepSpeed = latestOnly(async () => {
+    const { store } = this;
+    await this.ready;
+    if (!store.playing || store.snapshot?.speed === this.speed) return;
+    // Pausing first keeps a run that has just ended on the server from starting over.
+    await this.pause();
+    if (!store.verdict) await this.play();
+  });
 
   /** Stop at the flip that is on screen, even if the server has gone further. */
   async pause() {

@@ -14,6 +14,8 @@ export class RunStore extends EventTarget {
   snapshot = null;
   /** @type {Log} It has holes if the run was joined late. */
   log = { neurons: [], energies: [], times: [] };
+  /** @type {Map<number, number>} The energy after the cells changed by hand at each `seq`. */
+  editEnergies = new Map();
 
   // What is on screen, which may be a little behind what has been received.
   /** 1 for ink, 0 for background. */
@@ -66,7 +68,7 @@ export class RunStore extends EventTarget {
   /** @returns {Recipe} What a server needs in order to rebuild this run. */
   get recipe() {
     const { setup = {}, edits = [] } = this.snapshot ?? {};
-    return { setup, edits, time: this.#furthestTime, seq: this.seq };
+    return { setup, edits, time: this.#furthestTime, seq: this.seq, cursor_time: this.time };
   }
 
   /** Apply any of the run's events by name. @param {string} event @param {any} message */
@@ -101,14 +103,16 @@ export class RunStore extends EventTarget {
   /** Show an earlier or later moment from the log, while the server is asked. @param {number} seq */
   preview(seq) {
     this.hold();
-    if (!this.snapshot || this.firstHole >= 0) return;
-    this.cells = fromBits(this.snapshot.cue);
+    if (!this.snapshot || (seq && this.firstHole >= 0)) return;
+    const { cue, setup, first_energy } = this.snapshot;
+    this.cells = fromBits(setup.checkpoint?.state ?? cue);
     for (const neuron of this.log.neurons.slice(0, seq)) this.cells[neuron] ^= 1;
     for (const edit of this.snapshot.edits) {
       if ((edit.seq ?? 0) <= seq) for (const cell of edit.cells ?? []) this.cells[cell] ^= 1;
     }
     this.seq = seq;
-    this.energy = this.log.energies[seq - 1] ?? this.snapshot.first_energy;
+    this.time = this.log.times[seq - 1] ?? setup.since ?? 0;
+    this.energy = this.editEnergies.get(seq) ?? this.log.energies[seq - 1] ?? first_energy;
     this.unstable.fill(0);
     this.verdict = null;
   }
@@ -125,6 +129,10 @@ export class RunStore extends EventTarget {
       this.inspection = null;
     }
     this.snapshot = snapshot;
+    this.editEnergies.clear();
+    snapshot.edits.forEach(({ seq = 0, cells }, index) => {
+      if (cells?.length) this.editEnergies.set(seq, snapshot.edit_energies[index]);
+    });
     this.cells = fromBits(snapshot.state);
     this.unstable = fromBits(snapshot.unstable);
     this.seq = this.#received = snapshot.seq;
@@ -164,7 +172,7 @@ export class RunStore extends EventTarget {
     this.unstable[neuron] = 0;
     this.flippedAt.set(neuron, at);
     this.neuron = neuron;
-    this.energy = this.log.energies[this.seq];
+    this.energy = this.editEnergies.get(this.seq + 1) ?? this.log.energies[this.seq];
     this.time = this.log.times[this.seq];
     this.seq++;
     // In a replay, the edits that were made at this point are made again.

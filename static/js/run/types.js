@@ -31,14 +31,21 @@
  * @property {number} pmax2
  * @property {string | null} cue
  * @property {number} since
+ * @property {number | null} noise_seed
+ * @property {{state: string, flips?: number, by_hand?: boolean} | null} checkpoint
  */
 
 /** @typedef {{time: number, seq?: number, cells?: number[], temperature?: number}} Edit */
-/** @typedef {{setup: Partial<Setup>, edits?: Edit[], time?: number, seq?: number | null}} Recipe */
+/**
+ * @typedef {{setup: Partial<Setup>, edits?: Edit[], time?: number, seq?: number | null,
+ *   cursor_time?: number | null}} Recipe
+ */
 
 /**
  * @typedef {object} Verdict
  * @property {string} kind
+ * @property {string} [stop] missing, like `nearest`, from a verdict that release 0.1 stored
+ * @property {string} [nearest]
  * @property {string} pattern
  * @property {number} distance
  * @property {number} flips
@@ -54,6 +61,7 @@
  * @property {string} run
  * @property {Partial<Setup>} setup only the fields that differ from their defaults
  * @property {Edit[]} edits
+ * @property {number[]} edit_energies
  * @property {number} rows
  * @property {number} cols
  * @property {string} stable
@@ -87,6 +95,7 @@
  * @property {number} seq
  * @property {number} neuron
  * @property {boolean} flipped
+ * @property {boolean} stayed
  * @property {number} before
  * @property {number} after
  * @property {number} net
