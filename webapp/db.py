@@ -52,7 +52,8 @@ class _Write:
 class Database:
     """`work` runs in another thread, so it must use nothing but its session and plain values."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, *, is_server: bool = True) -> None:
+        self._is_server = is_server
         self.path = config.data / FILE_NAME
         self.is_shared = bool(config.database)
         if config.database:
@@ -171,7 +172,7 @@ class Database:
                 if not _file_is_current(self.path):
                     migrate(self.path)
                 self.engine.connect().close()  # gives a restored backup its log
-                self._watch = db_file.FileWatch(self.path)
+                self._watch = db_file.FileWatch(self.path, self._is_server)
         self._is_open = True
 
     @contextmanager

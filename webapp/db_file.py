@@ -108,10 +108,14 @@ def copy_database(source: sqlite3.Connection, target: Path) -> None:
 
 
 class FileWatch:
-    """Checks that an open database's files are still the ones that were opened."""
+    """Checks that an open database's files are still the ones that were opened.
 
-    def __init__(self, path: Path) -> None:
+    A command beside the server only stamps its writes: it cannot follow the server's checkpoints.
+    """
+
+    def __init__(self, path: Path, is_server: bool) -> None:
         self._path = path
+        self._is_server = is_server
         self._lock = threading.Lock()
         # The last connection to close makes a checkpoint, unless it is this one.
         self.connection = read_only(path)
@@ -127,6 +131,9 @@ class FileWatch:
     def check(self) -> None:
         with self._lock:
             stamp = self._stamp()
+            if not self._is_server:
+                self._stamps = [stamp]
+                return
             if stamp in self._stamps and self._is_in_place():
                 self._stamps = self._stamps[self._stamps.index(stamp) :]
                 self._is_reported = False

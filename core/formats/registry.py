@@ -116,12 +116,19 @@ def _decode(file: str, data: bytes) -> str:
     return text
 
 
-def write_patterns(patterns: PatternSet, format: str, about: About | None = None) -> bytes:
-    """A file in one of PATTERN_FORMATS, which reads back as the same set with the same `about`."""
+def write_patterns(
+    patterns: PatternSet, format: str, about: About | None = None, *, decimal_comma: bool = False
+) -> bytes:
+    """A file in one of PATTERN_FORMATS, which reads back as the same set with the same `about`.
+
+    Where decimals take a comma, Excel expects a CSV file's cells between semicolons.
+    """
     about = about or About()
     for index in about.off:
         check_whole("off", index, 0, len(patterns) - 1)
-    return PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)].write(patterns, about)
+    writer = PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)]
+    options = {"decimal_comma": decimal_comma} if format == "csv" else {}
+    return writer.write(patterns, about, **options)
 
 
 def format_of(file: str) -> str:

@@ -252,7 +252,7 @@ def _placed_by_header(block: Block) -> Block:
     return replace(block, values=block.values[:, in_order].reshape(-1, rows, cols), layout="first")
 
 
-def write_table(patterns: PatternSet, about: About) -> bytes:
+def write_table(patterns: PatternSet, about: About, decimal_comma: bool) -> bytes:
     """One pattern a line, under a header that names each cell's row and column.
 
     What is said of the set is repeated on each line, so that lines can be sorted and deleted.
@@ -266,4 +266,4 @@ def write_table(patterns: PatternSet, about: About) -> bytes:
         [name, *cells.tolist(), *said]
         for name, cells, *said in zip(patterns.names, flat, *more.values(), strict=True)
     )
-    return spreadsheet([[*header, *more], *lines])
+    return spreadsheet([[*header, *more], *lines], decimal_comma=decimal_comma)

@@ -64,7 +64,8 @@ def about_in(*contents, **options):
 def test_a_sets_title_rule_and_cues_import_back(kind, title, rule, degree, names, cues, side):
     patterns = PatternSet(preset(f"random-{side}x{side}-{len(names)}-1").cells, names)
     about = About(title, rule, degree, tuple(sorted(cues & set(range(len(names))))))
-    best = readings([("file", write_patterns(patterns, kind, about))])[0]
+    content = write_patterns(patterns, kind, about, decimal_comma=len(title) % 2 == 1)
+    best = readings([("file", content)])[0]
     assert (best.certain, best.about, best.patterns.names) == (True, about, names)
     assert np.array_equal(best.patterns.cells, patterns.cells)
 
@@ -88,6 +89,7 @@ def test_a_set_with_nothing_more_is_written_bare():
     tiny = preset("tiny")
     assert write_patterns(tiny, "text").decode("utf-8-sig") == "[A]\n###..\n\n[B]\n#.#.#\n"
     assert rows_of(write_patterns(tiny, "csv"))[1] == ["A", "1", "1", "1", "-1", "-1"]
+    assert write_patterns(tiny, "csv", decimal_comma=True).splitlines()[1] == b"A;1;1;1;-1;-1"
     variables = loadmat(io.BytesIO(write_patterns(tiny, "mat")))
     assert [name for name in variables if not name.startswith("_")] == ["patterns", "names"]
     note = Image.open(io.BytesIO(write_patterns(tiny, "png"))).info["hopfield-lab"]

@@ -119,6 +119,17 @@ def test_an_older_copy_written_over_the_file_is_noticed_and_not_harmed(db, data,
     assert db_file.has_foreign_log(db.path) == later_write
 
 
+def test_a_command_is_not_alarmed_by_the_servers_checkpoints(db, data):
+    with closing(Database(Config(data=data), is_server=False)) as command:
+        for code in "CD":
+            add(db, code)
+            db.scrub()
+        add(command, "E")
+    db.scrub()
+    add(db, "F")
+    assert codes_in(data) == list("ABCDEF")
+
+
 STEPS = ["write", "large write", "checkpoint", "restart", "command", "copy", "backup"]
 
 
@@ -134,7 +145,7 @@ def test_after_a_crash_a_log_is_applied_to_its_own_file_and_no_other(steps):
                 add(db, code, "x" * (5_000_000 if step == "large write" else 1))
                 written.append(code)
             elif step == "command":
-                with closing(Database(Config(data=data))) as other:
+                with closing(Database(Config(data=data), is_server=False)) as other:
                     add(other, code)
                 written.append(code)
             elif step == "checkpoint":
