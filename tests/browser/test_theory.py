@@ -1,4 +1,8 @@
+import pytest
 from playwright.sync_api import expect
+
+from hopfield_lab.webapp.theory.figures import figures
+from tests.browser.visitor import canvas_bits, wait_for_lab
 
 
 def figure(page, name):
@@ -30,3 +34,41 @@ def test_equations_and_the_diagram_work_by_keyboard_in_romanian(visit):
     equations = figure(page, "equations")
     equations.get_by_role("button", name="Un neuron").press("Enter")
     expect(equations.locator(".equations")).to_contain_text("y ← f(net)")
+
+
+@pytest.mark.parametrize("name", ["hebb", "equations"])
+def test_the_lab_opens_with_the_cells_that_were_clicked(visit, name):
+    page = visit("/theory", reduced_motion="reduce")
+    place = figure(page, name)
+    link = place.get_by_role("link", name="Open in the lab")
+    untouched = link.get_attribute("href")
+    if name == "equations":
+        press(place, "One neuron")
+        expect(place.get_by_role("status")).to_have_text("Paused")
+    lab = wait_for_lab(visit(untouched, reduced_motion="reduce"))
+    start = canvas_bits(lab)
+    place.locator("canvas").press("Space")
+    expect(link).not_to_have_attribute("href", untouched)
+    clicked = link.get_attribute("href")
+    press(figure(page, "memory"), "Run")
+    expect(figure(page, "memory").get_by_role("status")).to_contain_text("Recognised")
+    link.click()
+    shown = canvas_bits(wait_for_lab(page))
+    assert shown[0] != start[0] and f"cue={shown}" in clicked
+    assert ("off=1.2.3.4.5.6.7" in page.url) == (name == "hebb")
+
+
+def test_no_control_drops_the_focus(visit):
+    page = visit("/theory")
+    for name in figures():
+        place = figure(page, name)
+        expect(place.get_by_role("status")).to_have_text("Ready")
+        for control in place.locator("button, canvas, [role=button]").all():
+            control.press("Enter")
+            # Each press is followed by another figure's, which takes the run from this one.
+            other = figure(page, "order" if name == "architecture" else "architecture")
+            neuron = other.get_by_role("button", name="Neuron 1")
+            was = neuron.get_attribute("aria-pressed")
+            neuron.dispatch_event("click")
+            expect(neuron).not_to_have_attribute("aria-pressed", was)
+            expect(control).to_be_focused()

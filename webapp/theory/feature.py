@@ -1,16 +1,19 @@
 import msgspec
-from flask import Flask, render_template
+from flask import Flask, redirect, render_template, request, url_for
+from werkzeug import Response
 
 from hopfield_lab.core.network import WeightNetwork
 from hopfield_lab.webapp.hub import Hub, current_hub
 from hopfield_lab.webapp.i18n import gettext
-from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.messages import Payload, parse
 from hopfield_lab.webapp.runs.links import to_query
+from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.theory.figures import Figure, figures
 
 
 def register(app: Flask, hub: Hub) -> None:
     app.add_url_rule("/theory", "theory", page)
+    app.add_url_rule("/theory/lab", "theory_in_lab", open_in_lab)
 
 
 def page() -> str:
@@ -18,9 +21,17 @@ def page() -> str:
     return render_template("theory/page.html", data={"figures": described})
 
 
+def open_in_lab() -> Response:
+    """From a setup's fields as they are to the lab's link, which only the server can write."""
+    setup = parse(
+        request.args.to_dict() | {"off": request.args.getlist("off")}, Setup, from_text=True
+    )
+    return redirect(f"{url_for('lab.page')}?{to_query(setup)}")
+
+
 def _describe(figure: Figure) -> Payload:
     choices = [
-        {"label": gettext(label), "setup": msgspec.to_builtins(setup), "query": to_query(setup)}
+        {"label": gettext(label), "setup": msgspec.to_builtins(setup)}
         for label, setup in figure.choices.items()
     ]
     described = {"choices": choices, "shows": figure.shows, "speed": figure.speed}

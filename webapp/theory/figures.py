@@ -23,7 +23,8 @@ def _noisy(start: str, pmax: float, patterns: str = "lab", rule: str = "hebb") -
 
 
 def _crowded(count: int, rule: str = "hebb") -> Setup:
-    return _noisy("1", 0.85, f"random-12x10-{count}-1", rule)
+    # In this set the first pattern has a few unstable cells by P = 14, as about one in nine has.
+    return _noisy("1", 0.85, f"random-12x10-{count}-203", rule)
 
 
 def figures() -> dict[str, Figure]:

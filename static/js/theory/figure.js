@@ -17,7 +17,7 @@ import { icon, iconButton, latestOnly } from "../ui.js";
 /** @import { Stage } from "./stage.js" */
 /**
  * @typedef {object} Definition
- * @property {{label: string, setup: object, query: string}[]} choices
+ * @property {{label: string, setup: object}[]} choices
  * @property {string[]} shows
  * @property {number} speed
  * @property {number[][]} [weights]
@@ -27,6 +27,8 @@ export class Figure {
   /** The figure's run while another figure has the stage. */
   frozen = new RunStore();
   #choice = 0;
+  /** What the lab opens: the chosen setup, or the run from the student's last click on. */
+  #labSetup = {};
   /** @type {number | null} The keyboard's cell. */
   #cursor = null;
   #frameRequested = false;
@@ -72,13 +74,25 @@ export class Figure {
   /** @param {number} choice */
   #choose(choice) {
     this.#choice = choice;
-    this.stage.use(this, () => {}, { setup: this.definition.choices[choice].setup });
+    const { setup } = this.definition.choices[choice];
+    this.stage.use(this, () => (this.#labSetup = setup), { setup });
   }
 
   /** @param {number} cell */
   #toggle(cell) {
     const value = this.store.cells[cell] ? -1 : 1;
-    this.stage.use(this, (session) => session.send("edit", { cells: [cell], value }));
+    this.stage.use(this, async (session) => {
+      const { ok, setup, state, time } = await session.send("edit", { cells: [cell], value });
+      if (ok) this.#labSetup = { ...setup, cue: state, since: time };
+      this.redraw();
+    });
+  }
+
+  #labLink() {
+    const fields = Object.entries(this.#labSetup).flatMap(([name, value]) =>
+      [value].flat().map((each) => [name, String(each)]),
+    );
+    return `${url("/theory/lab")}?${new URLSearchParams(fields)}`;
   }
 
   #inspect = latestOnly(async () => {
@@ -114,7 +128,7 @@ export class Figure {
         </button>
         ${shows.includes("equations") ? html`<button @click=${step}>${_("One neuron")}</button>` : nothing}
         ${iconButton("start", _("Back to the start"), () => this.#choose(this.#choice))}
-        <a href="${url("/")}?${choices[this.#choice].query}">${_("Open in the lab")}</a>
+        <a href=${this.#labLink()}>${_("Open in the lab")}</a>
       </div>`;
   }
 
