@@ -38,6 +38,13 @@ def shown(value: object) -> str:
     return text if len(text) <= 40 else text[:39] + "…"
 
 
+def _quoted(value: object) -> object:
+    """An ordinary number stays one, for a page to write in its own language and unit."""
+    if isinstance(value, (int, float)) and abs(value) < 1e15 and round(value, 6) == value:
+        return value
+    return shown(value)
+
+
 def check_whole(field: str, value: object, low: int, high: int) -> int:
     value = plain(value)
     if isinstance(value, int) and not isinstance(value, bool) and low <= value <= high:
@@ -47,7 +54,7 @@ def check_whole(field: str, value: object, low: int, high: int) -> int:
         field=field,
         low=low,
         high=high,
-        value=shown(value),
+        value=_quoted(value),
     )
 
 
@@ -60,7 +67,7 @@ def check_number(field: str, value: object, low: float, high: float) -> float:
         field=field,
         low=low,
         high=high,
-        value=shown(value),
+        value=_quoted(value),
     )
 
 

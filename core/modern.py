@@ -56,7 +56,8 @@ class DenseNetwork(OverlapNetwork):
         size = patterns[0].size
         if 4 * len(patterns) * (size + 2) ** degree >= 2**53:
             raise InputError(
-                "degree {degree} is too high to compute exactly on {size} neurons. Lower it.",
+                "The power n (degree) of {degree} is too high to compute exactly on {size} "
+                "neurons. Lower it.",
                 degree=degree,
                 size=size,
             )

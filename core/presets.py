@@ -29,6 +29,7 @@ PRESETS = {
     "alphabet": Preset(N_("The alphabet"), "alphabet.txt"),
     "pictures": Preset(N_("Pictures"), "pictures.txt"),
     "tiny": Preset(N_("Tiny, to compute by hand"), "tiny.txt"),
+    "orthogonal-64x64": Preset(N_("Three orthogonal patterns"), "orthogonal.txt"),
 }
 
 

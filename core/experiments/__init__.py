@@ -42,7 +42,7 @@ class Result:
 
     def trials(self, row: int, failed: bool = False) -> Iterator[Trial]:
         """The trials behind rows[row], or only those that did not end on their original."""
-        pick = [each for each in self.experiment.rows(self.tally) if not each.summary][row].pick
+        pick = self.experiment.table(self.tally)[row].pick
         after: int | None = 0
         while pick and after is not None:
             wanted = replace(pick, outcome=pick.outcome or ("failed" if failed else ""))
@@ -76,4 +76,4 @@ def run_experiment(
         experiment.add(tally, experiment.run(chunk))
         done += len(chunk.trials)
         progress(done, total)
-    return Result(experiment, tally, experiment.table(tally))
+    return Result(experiment, tally, [row.values for row in experiment.table(tally)])

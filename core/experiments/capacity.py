@@ -18,6 +18,8 @@ from hopfield_lab.core.stability import objections
 
 MOST_OWN_STEPS = 32
 MEASURES = ("stable", "error", "share", "overlap")
+# With more noise than this, or fewer sweeps, runs do not find the fixed point that theory gives.
+THEORY_NOISE, THEORY_SWEEPS = 0.2, 25
 
 
 class Capacity(Experiment):
@@ -88,10 +90,9 @@ class Capacity(Experiment):
                 "sets": len(indices),
                 "trials": int(sums[:, 0].sum()),
                 "recalled": int(sums[:, 1].sum()),
-                "theory_stable": round(theory.stable_share(load, size), 6),
-                "theory_error": round(theory.one_step_error(load), 6),
-                "theory_overlap": round(theory.retrieval_overlap(load), 6),
             }
+            for measure, expected in self._theory(load, size).items():
+                values[f"theory_{measure}"] = round(expected, 6)
             estimates = (_of_one_set if is_own else _over_sets)(sums, count, size)
             for measure, estimate in zip(MEASURES, estimates, strict=True):
                 values |= intervals.columns(measure, estimate)
@@ -101,13 +102,29 @@ class Capacity(Experiment):
         count, size = self.subject.dimensions
         highest = max(self.settings["max_load"], count / size)
         loads = sorted(x for x in {*spaced(0, highest, 61)[1:], 0.138, 0.1386} if x <= highest)
-        curves = {
-            "error": [(load, theory.one_step_error(load)) for load in loads],
-            "overlap": [(load, theory.retrieval_overlap(load)) for load in loads],
-        }
-        for size in map(int, self.settings["sizes"]):
-            curves[f"stable {size}"] = [(load, theory.stable_share(load, size)) for load in loads]
+        curves: dict[str, list[tuple[float, float]]] = {}
+        for neurons in map(int, self.settings["sizes"] or (size,)):
+            expected = [self._theory(load, neurons) for load in loads]
+            for measure in expected[0]:
+                # Only the share of fixed points depends on N.
+                name = f"stable {neurons}" if measure == "stable" else measure
+                curves[name] = [(x, y[measure]) for x, y in zip(loads, expected, strict=True)]
         return curves
+
+    def _theory(self, load: float, size: int) -> dict[str, float]:
+        """The measures that theory predicts under these settings."""
+        subject = self.subject
+        if subject.rule != "hebb":
+            return {}
+        options = (subject.self_connections, subject.threshold)
+        expected = {
+            "stable": theory.stable_share(load, size, *options),
+            "error": theory.one_step_error(load, *options),
+        }
+        settles = self.settings["noise"] <= THEORY_NOISE and subject.max_sweeps >= THEORY_SWEEPS
+        if settles and not (subject.self_connections or subject.threshold or subject.temperature):
+            expected["overlap"] = theory.retrieval_overlap(load)
+        return expected
 
 
 def _of_one_set(sums: Numbers, count: int, size: int) -> list[intervals.Estimate]:

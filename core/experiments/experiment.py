@@ -8,7 +8,7 @@ added up. That is why no result depends on how the work was cut.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from math import ceil
 from typing import Any, ClassVar, NamedTuple
@@ -63,7 +63,7 @@ class Pick:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the result. A `summary` adds up other rows, so tables leave it out."""
+    """A line of the result. A `summary` adds up other rows."""
 
     values: dict[str, Any]
     pick: Pick | None = None
@@ -109,7 +109,7 @@ class Experiment(ABC):
         """The result so far."""
 
     def curves(self) -> dict[str, list[tuple[float, float]]]:
-        """Theory to draw over the result."""
+        """Theory to draw over the result: only what holds under these settings."""
         return {}
 
     def trial_seconds(self, subject: Subject) -> float:
@@ -138,15 +138,16 @@ class Experiment(ABC):
         if fitting == 0:
             raise InputError(
                 "Even one trial for each point is over the budget of {budget} s of computing. "
-                "Use fewer steps, sizes, sweeps or patterns.",
+                "Use fewer steps, neurons, sweeps or patterns.",
                 code="budget",
                 budget=budget,
             )
         if fitting < self.settings["trials"]:
             raise InputError(
                 "This is over the budget of {budget} s of computing. "
-                "It would fit with trials set to {trials}.",
+                "It would fit with {field} set to {trials}.",
                 code="budget",
+                field="trials",
                 budget=budget,
                 trials=fitting,
             )
@@ -180,9 +181,12 @@ class Experiment(ABC):
             if key in tally or len(tally) < self.most_keys:
                 tally[key] = tally.get(key, 0) + amount
 
-    def table(self, tally: Tally) -> list[dict[str, Any]]:
-        rows = (row.values for row in self.rows(tally) if not row.summary)
-        return [{column: row.get(column) for column in self.columns} for row in rows]
+    def table(self, tally: Tally) -> list[Row]:
+        """The rows with every column, and the summaries last."""
+        return [
+            replace(row, values={column: row.values.get(column) for column in self.columns})
+            for row in sorted(self.rows(tally), key=lambda row: row.summary)
+        ]
 
 
 def totals(block: Block, trials: Numbers, *measures: Numbers) -> Numbers:

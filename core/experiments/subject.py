@@ -57,7 +57,9 @@ class Subject:
         return replace(self, rule=rule, self_connections=diagonal)
 
     def on_random(self, shape: tuple[int, int], count: int, seed: int) -> "Subject":
-        name = f"random-{shape[0]}x{shape[1]}-{count}-{seed % (MAX_SEED + 1)}"
+        return self.on_preset(f"random-{shape[0]}x{shape[1]}-{count}-{seed % (MAX_SEED + 1)}")
+
+    def on_preset(self, name: str) -> "Subject":
         return replace(self, patterns=name, off=(), given=None)
 
     @property

@@ -1,9 +1,9 @@
 """Overlap against temperature, from a stored pattern and from a mixture of three."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,15 +19,24 @@ from hopfield_lab.core.stability import wanting_to_flip
 STARTS = ("pattern", "mixture")
 """The points of a block. With under three patterns there is no mixture."""
 MIXTURES_AMONG = 10
+ORTHOGONAL = "orthogonal-64x64"
+"""Theory's patterns do not overlap at all. Random ones do a little, which tips a mixture over."""
+# In fewer sweeps a run has not reached its overlap. In more, chance melts a mixture early.
+FEWEST_THEORY_SWEEPS, MOST_MIXTURE_SWEEPS = 10, 25
 
 
 class Temperature(Experiment):
     title = N_("Temperature")
     question = N_("How much heat does it take to melt a memory, or a mixture?")
     parameters: ClassVar = {
-        "trials": parameters.trials(N_("Trials for each point"), 40),
-        "sweeps": Parameter(N_("Sweeps in a trial"), "whole", 25, 1, MOST_SWEEPS),
-        "sizes": Parameter(N_("Neurons"), "choices", ("1024",), choices=SIZES),
+        "trials": parameters.trials(N_("Trials for each point"), 25),
+        "sweeps": Parameter(N_("Sweeps in a trial"), "whole", 15, 1, MOST_SWEEPS),
+        "sizes": Parameter(
+            N_("Neurons"),
+            "choices",
+            ("orthogonal",),
+            choices={**SIZES, "orthogonal": N_("4096, orthogonal")},
+        ),
         "max_temperature": Parameter(N_("Highest temperature"), "number", 1.2, 0.01, 100),
         "steps": parameters.steps(13, 31),
     }
@@ -36,16 +45,24 @@ class Temperature(Experiment):
         *(*intervals.column_names("overlap"), "theory"),
     )
 
+    def __init__(self, subject: Subject, settings: Mapping[str, Any]) -> None:
+        # The large set is there to meet Hebb's theory, and is slow under the other rules.
+        usual = {} if subject.rule == "hebb" else {"sizes": "1024"}
+        super().__init__(subject, {**usual, **settings})
+
     def plan(self, trials: int) -> list[Block]:
         own, settings = self.subject, self.settings
-        randoms = [own.on_random(GRIDS[size], 3, own.seed) for size in settings["sizes"]]
+        others = [
+            own.on_random(GRIDS[size], 3, own.seed) if size in GRIDS else own.on_preset(ORTHOGONAL)
+            for size in settings["sizes"]
+        ]
         return [
             Block(
                 replace(subject, temperature=heat, cool_down=0, max_sweeps=settings["sweeps"]),
                 2 if subject.dimensions[0] >= 3 else 1,
                 trials,
             )
-            for subject in [own, *(each for each in randoms if each.patterns != own.patterns)]
+            for subject in [own, *(each for each in others if each.patterns != own.patterns)]
             for heat in spaced(0, settings["max_temperature"], settings["steps"])
         ]
 
@@ -68,20 +85,22 @@ class Temperature(Experiment):
         return {index: totals(block, trials, dots, dots**2)}
 
     def rows(self, tally: Tally) -> Iterator[Row]:
+        theories = self._theories()
         for index in sorted(tally):
             subject = self.blocks[index].subject
             size, heat = subject.dimensions[1], subject.temperature
+            sources = {ORTHOGONAL: "orthogonal", self.subject.patterns: "own"}
             for point, (trials, dots, squares) in enumerate(tally[index].tolist()):
                 if trials:
-                    expected = (theory.mixture_overlap if point else theory.thermal_overlap)(heat)
+                    expected = theories.get(STARTS[point])
                     values = {
-                        "source": "own" if subject.patterns == self.subject.patterns else "random",
+                        "source": sources.get(subject.patterns, "random"),
                         "neurons": size,
                         "start": STARTS[point],
                         "temperature": heat,
                         "trials": trials,
                         **intervals.columns("overlap", intervals.mean(dots, squares, trials, size)),
-                        "theory": round(expected, 6),
+                        "theory": expected and round(expected(heat), 6),
                     }
                     yield Row(values, Pick((index,), point))
 
@@ -90,9 +109,20 @@ class Temperature(Experiment):
         bends = (theory.MIXTURES_MELT, theory.MIXTURES_MELT + 1e-4, 0.99, 1)
         heats = sorted(heat for heat in {*spaced(0, highest, 61), *bends} if heat <= highest)
         return {
-            "pattern": [(heat, theory.thermal_overlap(heat)) for heat in heats],
-            "mixture": [(heat, theory.mixture_overlap(heat)) for heat in heats],
+            start: [(heat, expected(heat)) for heat in heats]
+            for start, expected in self._theories().items()
         }
+
+    def _theories(self) -> dict[str, Callable[[float], float]]:
+        """Overlap against T, from the starts for which theory holds under these settings."""
+        subject, sweeps = self.subject, self.settings["sweeps"]
+        if subject.rule != "hebb" or subject.threshold or sweeps < FEWEST_THEORY_SWEEPS:
+            return {}
+        # Synchronous steps leave an unstable mixture too slowly to show where it melts.
+        melts_on_time = sweeps <= MOST_MIXTURE_SWEEPS and subject.order != "synchronous"
+        if melts_on_time and "orthogonal" in self.settings["sizes"]:
+            return {"pattern": theory.thermal_overlap, "mixture": theory.mixture_overlap}
+        return {"pattern": theory.thermal_overlap}
 
 
 def _majority(patterns: Cells) -> Cells:

@@ -1,18 +1,30 @@
-"""What theory says of Hebb's rule on random patterns, as N grows without bound."""
+"""What theory says of Hebb's rule on random patterns, in a large network."""
 
 from math import erf, erfc, exp, pi, sqrt, tanh
 
 MIXTURES_MELT = 0.46
 
 
-def one_step_error(load: float) -> float:
-    """The chance that a cell of a stored pattern wants to flip. The load is P/N."""
-    return erfc(sqrt(1 / (2 * load))) / 2
+def one_step_error(load: float, diagonal: bool = False, threshold: float = 0) -> float:
+    """The chance that a cell of a stored pattern wants to flip. The load is P/N.
+
+    The cell's own pattern gives it a signal of 1, and a self-connection adds P/N to that.
+    """
+    return _outvoted(1 + diagonal * load, load, threshold)
 
 
-def stable_share(load: float, size: int) -> float:
-    """The chance that none does, were the cells independent."""
-    return (1 - one_step_error(load)) ** size
+def stable_share(load: float, size: int, diagonal: bool = False, threshold: float = 0) -> float:
+    """The chance that none does, were the cells independent.
+
+    The power magnifies any error, so the crosstalk is counted as that of P − 1 patterns.
+    """
+    crosstalk = max(load - 1 / size, 1e-12) * (1 - 1 / size)
+    return (1 - _outvoted(1 + diagonal * load, crosstalk, threshold)) ** size
+
+
+def _outvoted(signal: float, variance: float, threshold: float) -> float:
+    """The chance that crosstalk beats a signal. A threshold helps one sign and hurts the other."""
+    return sum(erfc((signal + each) / sqrt(2 * variance)) for each in (threshold, -threshold)) / 4
 
 
 def retrieval_overlap(load: float) -> float:

@@ -15,8 +15,7 @@ RECALL = {
 
 def shares(patterns, **options):
     rows = run_experiment("noise", patterns, trials=4000, **options).rows
-    levels = {row["noise"] for row in rows}
-    return {at: np.mean([row["share"] for row in rows if row["noise"] == at]) for at in levels}
+    return {row["noise"]: row["share"] for row in rows if not row["pattern"]}
 
 
 @pytest.mark.parametrize("patterns", RECALL)
@@ -46,6 +45,72 @@ def at_load(load, size, **options):
 def test_one_step_error(load, error):
     row = at_load(load, 1024, max_sweeps=1, sets=4)
     assert [row["error"], row["theory_error"]] == pytest.approx([error, error], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"tie": "plus"},
+        {"self_connections": True},
+        {"threshold": 0.3},
+        {"threshold": -0.3, "self_connections": True},
+        {"order": "synchronous", "temperature": 0.5},
+    ],
+)
+def test_the_theory_of_errors_and_fixed_points_follows_the_settings(options):
+    for load in (0.12, 0.16, 0.5, 2):
+        row = at_load(load, 256, max_sweeps=1, sets=20, **options)
+        assert row["theory_error"] == pytest.approx(row["error"], rel=0.1, abs=0.002)
+        assert row["theory_stable"] == pytest.approx(row["stable"], abs=0.1)
+
+
+def test_self_connections_bring_the_error_down_to_1_percent_at_a_load_of_3():
+    options = {"sizes": "", "trials": 1, "self_connections": True, "max_sweeps": 1}
+    result = run_experiment("capacity", "random-12x10-360-1", **options)
+    load, drawn = result.experiment.curves()["error"][-1]
+    assert load == 3
+    assert [drawn, result.rows[-1]["error"]] == pytest.approx([0.0105, 0.0105], abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "options", [{"tie": "plus"}, {"order": "synchronous"}, {"order": "sequential", "noise": 0.2}]
+)
+def test_the_theory_of_overlap_holds_whatever_the_tie_and_order(options):
+    below, above = (at_load(load, 1024, trials=8, **options) for load in (0.11, 0.22))
+    assert below["overlap"] == pytest.approx(below["theory_overlap"], abs=0.03)
+    assert above["theory_overlap"] == 0 and above["overlap"] < 0.45
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "drawn"),
+    [
+        ("capacity", {}, {"stable", "error", "overlap"}),
+        ("capacity", {"self_connections": True}, {"stable", "error"}),
+        ("capacity", {"threshold": 0.2}, {"stable", "error"}),
+        ("capacity", {"temperature": 0.3, "max_sweeps": 25}, {"stable", "error"}),
+        ("capacity", {"max_sweeps": 1}, {"stable", "error"}),
+        ("capacity", {"noise": 0.3}, {"stable", "error"}),
+        ("capacity", {"rule": "projection"}, set()),
+        ("temperature", {"sizes": "orthogonal"}, {"pattern", "mixture"}),
+        ("temperature", {"sizes": "orthogonal", "order": "synchronous"}, {"pattern"}),
+        ("temperature", {"sizes": "orthogonal", "sweeps": 26}, {"pattern"}),
+        ("temperature", {}, {"pattern"}),
+        ("temperature", {"sweeps": 2}, set()),
+        ("temperature", {"threshold": 0.2}, set()),
+        ("temperature", {"rule": "dense"}, set()),
+    ],
+)
+def test_no_theory_is_given_where_it_does_not_hold(name, options, drawn):
+    result = run_experiment(name, **{"trials": 1, "steps": 2, "sizes": "64", **options})
+    assert {curve.split()[0] for curve in result.experiment.curves()} == drawn
+    in_columns = {
+        column.removeprefix("theory").lstrip("_") or row["start"]
+        for row in result.rows
+        for column, value in row.items()
+        if column.startswith("theory") and value is not None
+    }
+    assert in_columns == drawn
 
 
 def test_hebbs_capacity():
@@ -78,20 +143,19 @@ def overlaps(**options):
 
 def test_a_memory_melts_as_theory_says_only_in_a_large_network():
     expected = {0.5: 0.9575, 0.8: 0.7104, 1.2: 0}
-    found = overlaps(trials=30)
+    found = overlaps(trials=30, sizes=1024, sweeps=25)
     for heat, overlap in expected.items():
         assert theory.thermal_overlap(heat) == pytest.approx(overlap, abs=1e-4)
         assert found[1024, "pattern", heat] == pytest.approx(overlap, abs=0.03)
     assert found[120, "pattern", 0.8] < 0.45
 
 
-def test_a_mixture_holds_in_the_cold_and_melts_above_046():
-    found = overlaps(trials=4, sizes=4096, max_temperature=0.5, steps=3, sweeps=40)
+def test_by_default_a_mixture_follows_theory_and_melts_between_04_and_05():
+    found = overlaps(max_temperature=0.6, steps=7)
     assert theory.mixture_overlap(0) == pytest.approx(0.5)
-    for heat in (0, 0.25):
-        assert found[4096, "mixture", heat] == pytest.approx(theory.mixture_overlap(heat), abs=0.03)
-    assert found[4096, "mixture", 0.5] == pytest.approx(0, abs=0.03)
-    assert found[4096, "pattern", 0.5] > 0.9
+    for heat in (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6):
+        assert found[4096, "mixture", heat] == pytest.approx(theory.mixture_overlap(heat), abs=0.07)
+        assert found[4096, "pattern", heat] == pytest.approx(theory.thermal_overlap(heat), abs=0.02)
 
 
 def coverage(rows, truth, measure):
@@ -101,7 +165,7 @@ def coverage(rows, truth, measure):
 def test_intervals_of_recall_cover_the_truth_95_times_in_100():
     def noisy_rows(**options):
         rows = run_experiment("noise", max_noise=0.4, steps=2, **options).rows
-        return [row for row in rows if row["noise"]]
+        return [row for row in rows if row["noise"] and row["pattern"]]
 
     truth = {row["pattern"]: row["share"] for row in noisy_rows(trials=10_000, seed=1000)}
     rows = [row for seed in range(100) for row in noisy_rows(trials=100, seed=seed)]

@@ -116,6 +116,16 @@ def test_a_start_with_no_original_is_never_recalled():
     assert len(list(result.trials(row, failed=True))) == result.rows[row]["count"]
 
 
+def test_noise_ends_with_each_rules_line_over_all_patterns():
+    rows = run_experiment("noise", **SMALL["noise"]).rows
+    apart, together = rows[:-8], rows[-8:]
+    assert all(row["pattern"] for row in apart)
+    for row in together:
+        parts = [r for r in apart if (r["rule"], r["noise"]) == (row["rule"], row["noise"])]
+        assert (row["pattern"], len(parts), row["trials"]) == ("", 8, 72)
+        assert row["recalled"] == sum(part["recalled"] for part in parts)
+
+
 @given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=1, max_size=8))
 def test_noise_for_many_trials_is_the_labs(percents):
     pmax, trials = np.array(percents) / 100, np.arange(len(percents))

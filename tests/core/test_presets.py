@@ -19,6 +19,7 @@ PINNED = {
     "alphabet": "44732362998725c0",
     "pictures": "1908a3bc1fa0d583",
     "tiny": "15877066b7ee20aa",
+    "orthogonal-64x64": "f174d7f1ef75625e",
 }
 ROMANIAN = "șțăâîȘȚĂÂÎ"
 
@@ -36,6 +37,11 @@ def test_presets_never_change_since_links_name_them():
 def test_hebb_holds_the_set_without_help_from_ties(name):
     cells = preset(name).cells
     assert (train(cells).net_input(cells) * cells > 0).all()
+
+
+def test_the_orthogonal_patterns_ink_a_cell_in_each_way_equally_often():
+    cells = preset("orthogonal-64x64").cells.reshape(3, -1)
+    assert np.unique(cells, axis=1, return_counts=True)[1].tolist() == [512] * 8
 
 
 def test_the_alphabet_needs_a_better_rule():

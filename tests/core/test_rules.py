@@ -126,7 +126,7 @@ def test_look_alikes_rank_by_overlap():
         ({"rule": "storkey", "self_connections": True}, "self_connections"),
         ({"threshold": [1, 2, 3]}, "threshold"),
         ({"threshold": float("nan")}, "threshold"),
-        ({"patterns": np.ones((1, 4096)), "rule": "dense", "degree": 6}, "degree 6"),
+        ({"patterns": np.ones((1, 4096)), "rule": "dense", "degree": 6}, r"\(degree\) of 6"),
         ({"patterns": np.ones((300, 4096)), "rule": "perceptron"}, "at most 256 patterns"),
     ],
 )

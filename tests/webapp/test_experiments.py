@@ -47,7 +47,8 @@ def test_page_python_and_command_agree_and_a_trial_opens_in_the_lab(app, tab, na
     expected = run_experiment(name, seed=9, rule="storkey", **SMALL[name]).rows
     rows = outcome(tab, tab.do("experiment", order))["rows"]
     columns = EXPERIMENTS[name].columns
-    assert [{key: row[key] for key in columns} for row in rows if not row["summary"]] == expected
+    rows.sort(key=lambda row: row["summary"])
+    assert [{key: row[key] for key in columns} for row in rows] == expected
 
     options = [f"--{key}={value}" for key, value in SMALL[name].items()]
     ran = CliRunner().invoke(main, ["experiment", name, "--seed=9", "--rule=storkey", *options])
@@ -157,6 +158,27 @@ def test_the_curve_for_a_class_agrees_with_the_verdicts_of_runs_cut_short(app, c
     verdicts = run_experiment("confusion", pattern="3", noise=0.25, **cut_short).rows[0]
     assert (points[10]["x"], verdicts["kind"]) == (0.25, "recalled")
     assert points[10]["y"] == pytest.approx(verdicts["share"], abs=0.05)
+
+
+def test_a_link_that_release_0_1_made_gives_the_same_runs(hub):
+    query = "name=temperature&trials=4&sweeps=25&sizes=1024&max_temperature=0.8&steps=3&seed=1"
+    experiment, tally = orders.from_query(dict(parse_qsl(query))).experiment(hub.models), {}
+    for chunk in experiment.chunks():
+        experiment.add(tally, experiment.run(chunk))
+    assert [row.values["overlap"] for row in experiment.table(tally)] == [
+        1.0,
+        0.466667,
+        0.970833,
+        0.045833,
+        0.033333,
+        -0.05,
+        1.0,
+        0.439453,
+        0.984375,
+        -0.033203,
+        0.726562,
+        -0.375977,
+    ]
 
 
 def test_the_curve_for_a_class(app):

@@ -1,18 +1,23 @@
-/** Which figures each experiment has, and those that are made of lines. */
+/** Which figures each experiment has, and those of noise, capacity and temperature. */
 
 import { html } from "lit-html";
-import { chart } from "../chart.js";
 import { _, number } from "../i18n.js";
 import { page } from "../page.js";
 import { attractorFigures } from "./gallery.js";
 import { landscapeFigures } from "./landscape.js";
+import { lineFigure, measured, shortPercent, theory } from "./lines.js";
 import { confusionFigures, thresholdFigures } from "./maps.js";
-import { openTrials } from "./trials.js";
 
 /** @import { Fields, Result } from "./bench.js" */
-/** @import { Axis } from "../chart-frame.js" */
-/** @import { Series } from "../chart.js" */
-/** @typedef {{title: string, notice: string, caption?: string, draw: (width: number) => unknown}} Figure */
+/**
+ * @typedef {object} Figure
+ * @property {string} title
+ * @property {string} notice
+ * @property {string} [caption]
+ * @property {Fields[]} [rows] all that it plots, if that is not simply the result's rows
+ * @property {number} [trials] those behind its rows
+ * @property {(width: number) => unknown} draw
+ */
 
 /** @type {Record<string, (result: Result) => Figure[]>} */
 const FIGURES = {
@@ -39,54 +44,12 @@ function tableFigures({ order, columns, rows }) {
   return [{ title: order.name, notice: "", draw }];
 }
 
-/** @param {number} share */
-const shortPercent = (share) => `${number(Math.round(share * 1000) / 10)}%`;
-
-/** @param {string} title @param {string} notice @param {Axis} x @param {Axis} y @param {Series[]} series @returns {Figure} */
-function lineFigure(title, notice, x, y, series) {
-  // The axis and its legend must show without scrolling, even in a short window.
-  const height = (/** @type {number} */ width) =>
-    Math.max(270, Math.round(Math.min(width * 0.46, innerHeight - 340)));
-  return {
-    title,
-    notice,
-    draw: (width) => chart({ title, x, y, series, width, height: height(width) }),
-  };
-}
-
-/**
- * A series for each name that `nameOf` gives the rows.
- * @param {Result} result @param {Fields[]} rows @param {(row: Fields) => string} nameOf
- * @param {{column: string, axis: Axis}} x @param {string} measure @returns {Series[]}
- */
-function seriesOf(result, rows, nameOf, x, measure) {
-  return [...new Set(rows.map(nameOf))].map((name) => ({
-    name,
-    points: rows
-      .filter((row) => nameOf(row) === name)
-      .map((row) => {
-        const place = `${x.axis.label}: ${(x.axis.format ?? number)(row[x.column])}`;
-        return {
-          x: row[x.column],
-          y: row[measure],
-          low: row[`${measure}_low`],
-          high: row[`${measure}_high`],
-          pick: () => openTrials(result, row, `${name} · ${place}`),
-        };
-      }),
-  }));
-}
-
-/** @param {string} name @param {[number, number][]} curve @param {Series["colour"]} colour @returns {Series} */
-function theory(name, curve, colour = "ink") {
-  return { name, colour, look: "dashed", points: curve.map(([x, y]) => ({ x, y })) };
-}
-
 /** @param {Fields} row */
 function sourceOf({ source, neurons }) {
-  return source === "own"
-    ? _("Your set, N = {neurons}", { neurons })
-    : _("Random, N = {neurons}", { neurons });
+  if (source === "own") return _("Your set, N = {neurons}", { neurons });
+  return source === "random"
+    ? _("Random, N = {neurons}", { neurons })
+    : _("Orthogonal, N = {neurons}", { neurons });
 }
 
 /** Why a curve may start at 0. @param {Fields[]} rows */
@@ -100,13 +63,13 @@ function unstableWarning(rows) {
 /** @param {Result} result */
 function noiseFigures(result) {
   const { order, rows } = result;
-  const axis = {
+  const x = {
+    column: "noise",
     label: _("Noise (1 − pmax)"),
     min: 0,
     max: order.settings.max_noise,
     format: shortPercent,
   };
-  const x = { column: "noise", axis };
   const y = { label: _("Recognised exactly"), min: 0, max: 1, format: shortPercent };
   const { rule = "hebb" } = order.setup;
   const patternOf = (/** @type {Fields} */ { pattern: name }) =>
@@ -114,138 +77,157 @@ function noiseFigures(result) {
   const apart = rows.filter((row) => row.rule === rule && !row.summary);
   const summaries = rows.filter((row) => row.summary);
   const together = summaries.filter((row) => row.rule === rule);
-  const figures = [
-    lineFigure(
-      _("Recall against noise"),
-      _(
-        "Look for the noise at which recall collapses, and for the pattern that gives way first; the bands are 95% intervals.",
-      ),
-      axis,
-      y,
-      [
-        ...seriesOf(result, apart, patternOf, x, "share"),
-        ...seriesOf(result, together, patternOf, x, "share").map((all) => ({
-          ...all,
-          colour: /** @type {const} */ ("ink"),
-        })),
-      ],
+  const byPattern = lineFigure({
+    title: _("Recall against noise"),
+    notice: _(
+      "Look for the noise at which recall collapses, and for the pattern that gives way first; the bands are 95% intervals.",
     ),
-  ];
-  if (!order.setup.temperature) figures[0].caption = unstableWarning(apart);
-  if (order.settings.compare.every((/** @type {string} */ other) => other === rule)) return figures;
+    caption: order.setup.temperature ? "" : unstableWarning(apart),
+    x,
+    y,
+    series: [
+      ...measured(result, apart, patternOf, x, "share"),
+      ...measured(result, together, patternOf, x, "share").map((all) => ({
+        ...all,
+        colour: /** @type {const} */ ("ink"),
+      })),
+    ],
+  });
+  if (order.settings.compare.every((/** @type {string} */ other) => other === rule)) {
+    return [byPattern];
+  }
   const ruleOf = (/** @type {Fields} */ row) => page.data.rules[row.rule].title;
-  const overlaid = lineFigure(
-    _("The rules compared"),
-    _(
+  const byRule = lineFigure({
+    title: _("The rules compared"),
+    notice: _(
       "Every rule gets the same damaged patterns, so a gap between two bands is the rules’ own doing.",
     ),
-    axis,
+    x,
     y,
-    seriesOf(result, summaries.length ? summaries : rows, ruleOf, x, "share"),
-  );
-  return [overlaid, ...figures];
+    series: measured(result, summaries.length ? summaries : rows, ruleOf, x, "share"),
+  });
+  return [byRule, byPattern];
 }
 
 /** @param {Result} result */
 function capacityFigures(result) {
   const { rows, curves, order } = result;
-  const max = Math.max(curves.error.at(-1)?.[0] ?? 0, ...rows.map((row) => row.load));
-  const axis = { label: _("Load (patterns for each neuron, P/N)"), min: 0, max };
-  const series = (/** @type {string} */ measure) =>
-    seriesOf(result, rows, sourceOf, { column: "load", axis }, measure);
+  const max = Math.max(order.settings.max_load, ...rows.map((row) => row.load));
+  const x = { column: "load", label: _("Load (patterns for each neuron, P/N)"), min: 0, max };
+  const series = (/** @type {string} */ measure) => measured(result, rows, sourceOf, x, measure);
   const share = { min: 0, max: 1, format: shortPercent };
   const hebb = _("Theory for Hebb’s rule");
-  const stableTheory = order.settings.sizes.map(
-    (/** @type {string} */ size, /** @type {number} */ at) =>
-      theory(
-        _("Hebb’s theory, N = {neurons}", { neurons: Number(size) }),
-        curves[`stable ${size}`],
-        at + 1,
-      ),
+  const noTheory = _("No theory is drawn: it holds only for Hebb’s rule.");
+  const stableTheory = order.settings.sizes.flatMap(
+    (/** @type {string} */ size, /** @type {number} */ at) => {
+      const name = _("Hebb’s theory, N = {neurons}", { neurons: Number(size) });
+      return theory(name, curves[`stable ${size}`], x, "theory_stable", at + 1);
+    },
   );
-  const worst = Math.max(
-    0.001,
-    curves.error.at(-1)?.[1] ?? 0,
-    ...rows.map((row) => row.error_high),
-  );
+  const errors = [...(curves.error ?? []).map(([, y]) => y), ...rows.map((row) => row.error_high)];
   const lowest = Math.min(0, ...rows.map((row) => row.overlap));
   return [
-    lineFigure(
-      _("Stability"),
-      _(
+    lineFigure({
+      title: _("Stability"),
+      notice: _(
         "One wrong cell spoils a fixed point, so under Hebb’s rule a larger network loses them at a lower load.",
       ),
-      axis,
-      { ...share, label: _("Patterns that are fixed points") },
-      [...series("stable"), ...stableTheory],
-    ),
-    lineFigure(
-      _("Overlap after recall"),
-      _(
-        "Theory has Hebb’s memory fail all at once at P/N = 0.138; small networks blur that cliff into a slope.",
-      ),
-      axis,
-      { label: _("Overlap with the original"), min: lowest, max: 1 },
-      [...series("overlap"), theory(hebb, curves.overlap)],
-    ),
-    lineFigure(
-      _("Exact recall"),
-      _(
+      caption: curves.error
+        ? _("The theory takes the cells to be independent, so it runs a little low.")
+        : noTheory,
+      x,
+      y: { ...share, label: _("Patterns that are fixed points") },
+      series: [...series("stable"), ...stableTheory],
+    }),
+    lineFigure({
+      title: _("Overlap after recall"),
+      notice: curves.overlap
+        ? _(
+            "Theory has Hebb’s memory fail all at once at P/N = 0.138; small networks blur that cliff into a slope.",
+          )
+        : _("Look for the load at which runs stop ending near their original."),
+      caption: curves.overlap
+        ? _("A run that fails keeps an overlap of about 0.3, which the theory leaves out.")
+        : _(
+            "No theory is drawn: it holds only for Hebb’s rule with no threshold, self-connections or heat, up to 20% noise, and with 25 sweeps or more.",
+          ),
+      x,
+      y: { label: _("Overlap with the original"), min: lowest, max: 1 },
+      series: [...series("overlap"), ...theory(hebb, curves.overlap, x, "theory_overlap")],
+    }),
+    lineFigure({
+      title: _("Exact recall"),
+      notice: _(
         "A pattern that is not a fixed point cannot come back exactly, however little noise it is given.",
       ),
-      axis,
-      { ...share, label: _("Recognised exactly") },
-      series("share"),
-    ),
-    lineFigure(
-      _("One-step error"),
-      _(
-        "Under Hebb’s rule random patterns follow ½ erfc √(N/2P) at every size; patterns that look alike can do far worse.",
+      x,
+      y: { ...share, label: _("Recognised exactly") },
+      series: series("share"),
+    }),
+    lineFigure({
+      title: _("One-step error"),
+      notice: _(
+        "Under Hebb’s rule random patterns follow one curve at every size; patterns that look alike can do far worse.",
       ),
-      axis,
-      {
+      caption: curves.error
+        ? _(
+            "The theory is ½ erfc(s √(N/2P)). The signal s is 1, plus P/N with self-connections, and ± θ with a threshold.",
+          )
+        : noTheory,
+      x,
+      y: {
         label: _("Stored cells that want to flip"),
         min: 0,
-        max: worst,
+        max: Math.max(0.001, ...errors),
         format: (value) => `${number(value * 100)}%`,
       },
-      [...series("error"), theory(hebb, curves.error)],
-    ),
+      series: [...series("error"), ...theory(hebb, curves.error, x, "theory_error")],
+    }),
   ];
 }
 
 /** @param {Result} result */
 function temperatureFigures(result) {
   const { rows, curves, order } = result;
-  const axis = { label: _("Temperature T"), min: 0, max: order.settings.max_temperature };
-  /** @param {string} start */
-  const series = (start) =>
-    seriesOf(
-      result,
-      rows.filter((row) => row.start === start),
-      sourceOf,
-      { column: "temperature", axis },
-      "overlap",
-    );
+  const max = order.settings.max_temperature;
+  const x = { column: "temperature", label: _("Temperature T"), min: 0, max };
+  /** @param {string} start @param {string} theoryName */
+  const series = (start, theoryName) => {
+    const started = rows.filter((row) => row.start === start);
+    const expected = theory(theoryName, curves[start], x, "theory");
+    return [...measured(result, started, sourceOf, x, "overlap"), ...expected];
+  };
   const min = Math.min(-0.2, ...rows.map((row) => row.overlap));
   return [
-    lineFigure(
-      _("A memory melts"),
-      _(
-        "Theory is for Hebb’s rule, a few patterns and a huge N; in a small network chance shakes a run out of its valley well before T = 1.",
+    lineFigure({
+      title: _("A memory melts"),
+      notice: _(
+        "Under Hebb’s rule a huge network holds a memory up to T = 1; in a small one, chance shakes a run out of its valley well before that.",
       ),
-      axis,
-      { label: _("Overlap with the original"), min, max: 1 },
-      [...series("pattern"), theory("m = tanh(m/T)", curves.pattern)],
-    ),
-    lineFigure(
-      _("A mixture melts first"),
-      _(
-        "A mixture of three memories gives way by T = 0.46, and sooner in a small network, which is why a little heat clears false memories.",
+      caption: curves.pattern
+        ? ""
+        : _(
+            "No theory is drawn: it holds only for Hebb’s rule with no threshold, and with 10 sweeps or more.",
+          ),
+      x,
+      y: { label: _("Overlap with the original"), min, max: 1 },
+      series: series("pattern", "m = tanh(m/T)"),
+    }),
+    lineFigure({
+      title: _("A mixture melts first"),
+      notice: _(
+        "A mixture of three memories gives way long before they do, which is why a little heat clears false memories.",
       ),
-      axis,
-      { label: _("Weakest of the three overlaps"), min, max: 1 },
-      [...series("mixture"), theory(_("Theory for Hebb’s rule"), curves.mixture)],
-    ),
+      caption: curves.mixture
+        ? _(
+            "Theory’s T = 0.46 is for a huge network and patterns that do not overlap. The orthogonal set comes close to that; other sets melt sooner.",
+          )
+        : _(
+            "No theory is drawn: its T = 0.46 is met only by the orthogonal set, under Hebb’s rule with no threshold, in 10 to 25 asynchronous sweeps.",
+          ),
+      x,
+      y: { label: _("Weakest of the three overlaps"), min, max: 1 },
+      series: series("mixture", _("Theory for Hebb’s rule")),
+    }),
   ];
 }

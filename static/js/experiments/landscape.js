@@ -5,6 +5,7 @@ import { chart } from "../chart.js";
 import { readerTable } from "../chart-frame.js";
 import { _, number } from "../i18n.js";
 import { heatMap, shortened } from "./heat-map.js";
+import { rowsOf } from "./lines.js";
 import { openTrials } from "./trials.js";
 
 /** @import { Fields, Result } from "./bench.js" */
@@ -88,21 +89,15 @@ export function landscapeFigures(result) {
   };
   const heights = [lowest, highest, ...path.map((row) => row.energy)];
   const flips = Math.max(path.at(-1)?.flips ?? 0, 5);
+  const below = (/** @type {Fields} */ row) => ({ ...row, kind: "map", energy: under(row) });
+  const pointOf = (/** @type {Fields} */ row) => ({ x: row.flips, y: row.energy, row });
   const descent = {
     title: _("The run’s true energy"),
     x: { label: _("Flips"), min: 0, max: flips },
     y: { label: _("Energy"), min: Math.min(...heights), max: Math.max(...heights) },
-    series: /** @type {import("../chart.js").Series[]} */ ([
-      {
-        name: _("The map under it"),
-        look: "dashed",
-        points: path.map((row) => ({ x: row.flips, y: under(row) })),
-      },
-      {
-        name: _("The run"),
-        look: "line",
-        points: path.map((row) => ({ x: row.flips, y: row.energy })),
-      },
+    series: /** @type {import("./lines.js").Line[]} */ ([
+      { name: _("The map under it"), look: "dashed", points: path.map(below).map(pointOf) },
+      { name: _("The run"), look: "line", points: path.map(pointOf) },
     ]),
   };
   return [
@@ -123,6 +118,7 @@ export function landscapeFigures(result) {
     {
       title: descent.title,
       notice: _("Where the two lines part, the run is in a valley that the map cannot show."),
+      rows: rowsOf(descent.series),
       draw: (width) => chart({ ...descent, width, height: 360 }),
     },
   ];

@@ -49,18 +49,18 @@ function figuresView(result) {
   const zoom = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   const abreast = figures.length > 1 && room > TWO_ABREAST;
   const width = Math.floor((abreast ? (room - GAP) / 2 : room) / zoom);
-  const views = figures.map(({ title, notice, caption, draw }) => {
+  const views = figures.map((figure) => {
+    const { title, notice, caption, draw } = figure;
     const saveImage = (/** @type {Event} */ event) => {
-      const figure = /** @type {Element} */ (event.target).closest("figure");
-      const plot = figure?.querySelector(".chart");
-      if (plot) downloadImage(plot, title, result);
+      const plot = /** @type {Element} */ (event.target).closest("figure")?.querySelector(".chart");
+      if (plot) downloadImage(plot, figure, result);
     };
     return html`<figure class="stack tight">
       <div class="spread heading">
         <h3>${title}</h3>
         <div class="take-away" role="group" aria-label=${title}>
           <button class="quiet" @click=${() => openShare(result)}>${_("Share")}</button>
-          <button class="quiet" @click=${() => downloadCsv(result)}>CSV</button>
+          <button class="quiet" @click=${() => downloadCsv(figure, result)}>CSV</button>
           <button class="quiet" @click=${saveImage}>${_("Image")}</button>
         </div>
       </div>

@@ -3,15 +3,17 @@
 import { html, nothing } from "lit-html";
 import { fetchJson } from "../http.js";
 import { _, ngettext } from "../i18n.js";
+import { setTitle } from "../library/own-sets.js";
 import { page } from "../page.js";
 import { spreadsheet } from "../spreadsheet.js";
 import { copyField, download, openDialog } from "../ui.js";
 
 /** @import { Result } from "./bench.js" */
+/** @import { Figure } from "./figures.js" */
 
 const SHARPNESS = 3;
 const MARGIN = 16;
-const HEADING = 48;
+const HEADING = 64;
 const STYLES =
   "fill stroke stroke-width stroke-dasharray stroke-linejoin opacity font-family font-size font-weight".split(
     " ",
@@ -31,24 +33,34 @@ export async function openShare({ order }) {
     ${qr ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />` : nothing}`);
 }
 
-/** @param {Result} result */
-export function downloadCsv({ order, columns, rows }) {
-  const lines = rows
-    .filter((row) => !row.summary)
-    .map((row) => columns.map((key) => row[key] ?? ""));
-  download(`${order.name}.csv`, spreadsheet([columns, ...lines]));
+/** Every point that the figure plots. @param {Figure} figure @param {Result} result */
+export function downloadCsv(figure, result) {
+  const rows = figure.rows ?? result.rows;
+  const columns = figure.rows ? [...result.columns, "series"] : result.columns;
+  const lines = rows.map((row) => columns.map((key) => row[key] ?? ""));
+  download(`${fileName(figure)}.csv`, spreadsheet([columns, ...lines]));
 }
 
-/** A PNG on white, whatever the theme, that says what made it. @param {Element} plot @param {string} title @param {Result} result */
-export async function downloadImage(plot, title, { order, done }) {
-  const image = await lightPicture(plot);
-  const { patterns = "lab", rule = "hebb", seed = 1 } = order.setup;
-  const facts = [
-    page.data.presets[patterns] ?? patterns,
-    page.data.rules[rule].title,
-    ngettext("{n} trial", "{n} trials", done),
-    `${_("Seed")} ${seed ?? 1}`,
+/** @param {Figure} figure */
+function fileName({ title }) {
+  return title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+}
+
+/** What made a figure, as two lines. @param {Figure} figure @param {Result} result */
+function origin({ rows, trials }, { order: { setup }, done }) {
+  const rules = new Set((rows ?? []).map((row) => row.rule).filter(Boolean));
+  const titles = [...(rules.size ? rules : [setup.rule ?? "hebb"])].map(
+    (rule) => page.data.rules[rule].title,
+  );
+  return [
+    `${setTitle(setup)} · ${titles.join(", ")}`,
+    `${ngettext("{n} trial", "{n} trials", trials ?? done)} · ${_("Seed")} ${setup.seed ?? 1}`,
   ];
+}
+
+/** A PNG on white, whatever the theme, that says what made it. @param {Element} plot @param {Figure} figure @param {Result} result */
+export async function downloadImage(plot, figure, result) {
+  const image = await lightPicture(plot);
   const canvas = document.createElement("canvas");
   canvas.width = SHARPNESS * (image.width + 2 * MARGIN);
   canvas.height = SHARPNESS * (image.height + HEADING + 2 * MARGIN);
@@ -59,12 +71,13 @@ export async function downloadImage(plot, title, { order, done }) {
   pen.scale(SHARPNESS, SHARPNESS);
   pen.fillStyle = "black";
   pen.font = `600 16px ${fontFamily}`;
-  pen.fillText(title, MARGIN, MARGIN + 14, image.width);
+  pen.fillText(figure.title, MARGIN, MARGIN + 14, image.width);
   pen.font = `12px ${fontFamily}`;
-  pen.fillText(facts.join(" · "), MARGIN, MARGIN + 34, image.width);
+  for (const [at, line] of origin(figure, result).entries()) {
+    pen.fillText(line, MARGIN, MARGIN + 34 + 16 * at, image.width);
+  }
   pen.drawImage(image, MARGIN, MARGIN + HEADING);
-  const name = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-  canvas.toBlob((blob) => blob && download(`${name}.png`, blob));
+  canvas.toBlob((blob) => blob && download(`${fileName(figure)}.png`, blob));
 }
 
 /** An image sees no style sheets, so a copy gets the light theme's styles written in. @param {Element} plot */
