@@ -29,7 +29,7 @@ class Temperature(Experiment):
     title = N_("Temperature")
     question = N_("How much heat does it take to melt a memory, or a mixture?")
     parameters: ClassVar = {
-        "trials": parameters.trials(N_("Trials for each point"), 25),
+        "trials": parameters.trials(N_("Trials for each point"), 20),
         "sweeps": Parameter(N_("Sweeps in a trial"), "whole", 15, 1, MOST_SWEEPS),
         "sizes": Parameter(
             N_("Neurons"),

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from hopfield_lab.core import perturb, preset
 from hopfield_lab.webapp.theory.figures import figures
-from tests.browser.visitor import canvas_bits, wait_for_lab
+from tests.browser.visitor import canvas_bits, until, wait_for_lab
 
 
 def figure(page, name):
@@ -72,3 +75,34 @@ def test_no_control_drops_the_focus(visit):
             neuron.dispatch_event("click")
             expect(neuron).not_to_have_attribute("aria-pressed", was)
             expect(control).to_be_focused()
+
+
+def test_a_click_in_mid_run_is_drawn_as_the_students_rise(visit):
+    page = visit("/theory")
+    energy = figure(page, "energy")
+    press(energy, "Run")
+    # Pause in the frame in which the first flip shows, so that the run cannot end first.
+    until(
+        page,
+        """() => {
+          const place = document.querySelector("[data-figure=energy]");
+          const moved = place.querySelector(".past").getAttribute("d").split("L").length > 3;
+          if (moved) place.querySelector(".primary").click();
+          return moved;
+        }""",
+    )
+    expect(energy.get_by_role("status")).to_have_text("Paused")
+    setup = figures()["energy"].choices[""]
+    original = preset("lab").cells[-1].ravel()
+    cell = int((perturb(original, setup.pmax1, setup.pmax2, setup.seed) == original).argmax())
+    for _ in range(cell):
+        energy.locator("canvas").press("ArrowRight")
+    energy.locator("canvas").press("Space")
+    expect(energy.get_by_text("changed by hand")).to_be_visible()
+    press(energy, "Run")
+    expect(energy.get_by_role("status")).to_contain_text("Recognised “9”")
+    press(figure(page, "order"), "Run")
+    expect(figure(page, "order").get_by_role("status")).to_have_text("A two-cycle")
+    rise = energy.locator(".by-hand").get_attribute("d")
+    x, y, then_x, then_y = map(float, re.findall(r"[\d.]+", rise))
+    assert then_x == x and then_y < y

@@ -11,6 +11,7 @@ from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
 from hopfield_lab.webapp import server, workers
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.experiments import orders
+from hopfield_lab.webapp.i18n import catalogue
 from hopfield_lab.webapp.runs import links
 from tests.core.test_experiments import SMALL
 from tests.webapp.tab import Tab, recipe_of
@@ -112,17 +113,41 @@ def test_a_workers_death_is_explained_and_a_new_try_works(tab):
 @pytest.mark.parametrize(
     ("order", "cause"),
     [
-        ({"settings": {"trials": 1_000_000}}, "would fit with trials set to 50000"),
+        ({"settings": {"trials": 1_000_000}}, "would fit with Trials for each point set to 50000"),
         ({"name": "magic"}, "experiment must be one of"),
-        ({"settings": {"steps": [1]}}, "steps must be a whole number"),
-        ({"settings": {"compare": {"a": 1}}}, "compare must be one of"),
+        ({"settings": {"steps": [1]}}, "Steps along an axis must be a whole number"),
+        ({"settings": {"compare": {"a": 1}}}, "Compare with must be one of"),
         ({"setup": {"patterns": "nothing"}}, "names no set"),
-        ({"setup": {"max_sweeps": 10**9}}, "max_sweeps must be"),
+        (
+            {"setup": {"max_sweeps": 10**9}},
+            "Sweep limit (it) must be a whole number from 1 to 1000",
+        ),
+        (
+            {"settings": {"max_noise": 1.5}},
+            "Most noise (%) must be a number from 1 to 100, not 150.",
+        ),
+        ({"settings": {"max_noise": 2}}, "from 1 to 100, not 200."),
+        ({"settings": {"max_noise": "x"}}, "from 1 to 100, not 'x'."),
     ],
 )
 def test_refusals_name_their_cause(app, tab, order, cause):
     assert cause in tab.ask("experiment", order)["error"]["message"]
     assert app.extensions["experiments"].running == {}
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_the_page_names_a_setting_by_its_label_and_the_command_by_its_name(app, name):
+    for key, parameter in EXPERIMENTS[name].parameters.items():
+        wrong = -7.5 if parameter.number_type else "?"
+        order = {"name": name, "settings": {key: wrong}}
+        answer = app.test_client().post("/experiments/share?lang=ro", json=order, headers=JSON)
+        message = answer.json["error"]["message"]
+        assert message.startswith(catalogue("ro")[parameter.label])
+        assert message.endswith(
+            {"share": "-750.", "whole": "-7,5.", "number": "-7,5."}.get(parameter.kind, "'?'.")
+        )
+        option = f"--{key.replace('_', '-')}={-7 if parameter.number_type else '?'}"
+        assert f"{key} must be" in CliRunner().invoke(main, ["experiment", name, option]).stderr
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 from msgspec import Meta
 
-from hopfield_lab.core.errors import check_choice
+from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.experiments import EXPERIMENTS, SUBJECT_FIELDS
 from hopfield_lab.core.experiments.experiment import Experiment
 from hopfield_lab.core.experiments.landscape import Landscape, path_moments
 from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.webapp import server
+from hopfield_lab.webapp.experiments.wording import in_page_words
 from hopfield_lab.webapp.messages import Message
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.models import Models
@@ -59,8 +60,11 @@ class Order(Message, frozen=True, kw_only=True):
             made.check_budget(BUDGET)
             return made
 
-        # The largest plans have thousands of blocks.
-        return server.off_loop(plan)
+        try:
+            # The largest plans have thousands of blocks.
+            return server.off_loop(plan)
+        except InputError as error:
+            raise in_page_words(error, kind.parameters) from error
 
     def to_query(self, experiment: Experiment) -> str:
         """Every setting is spelt out, so that the link outlives a change of the defaults."""

@@ -79,7 +79,8 @@ export class Bench extends EventTarget {
   choose(name) {
     this.#kept[this.order.name] = this.order.settings;
     this.result = null;
-    return this.run({ ...this.order, name, settings: this.#kept[name] ?? {} });
+    const run = this.order.run ?? labRun();
+    return this.run({ ...this.order, name, run, settings: this.#kept[name] ?? {} });
   }
 
   /** @param {Fields} settings */
@@ -164,11 +165,15 @@ export class Bench extends EventTarget {
   }
 }
 
-/** A link's order, or else one on what the student has in the lab. @returns {Order} */
+function labRun() {
+  return recall(sessionStorage, "present run");
+}
+
+/** A link's order and nothing more, or else one on what the student has in the lab. @returns {Order} */
 function firstOrder() {
-  const run = recall(sessionStorage, "present run");
   const order = page.data.order ?? { name: "noise", setup: {}, settings: {} };
-  if (page.data.linked) return { ...order, run: order.run ?? run };
+  if (page.data.linked) return order;
+  const run = labRun();
   const carried = Object.entries(run?.setup ?? {}).filter(([key]) => FROM_THE_LAB.includes(key));
   const named = new URLSearchParams(location.search).has("name");
   const name = (!named && recall(sessionStorage, "experiment")) || order.name;

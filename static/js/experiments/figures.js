@@ -133,7 +133,7 @@ function capacityFigures(result) {
         "One wrong cell spoils a fixed point, so under Hebb’s rule a larger network loses them at a lower load.",
       ),
       caption: curves.error
-        ? _("The theory takes the cells to be independent, so it runs a little low.")
+        ? _("The theory takes the cells to be independent, so it is only approximate.")
         : noTheory,
       x,
       y: { ...share, label: _("Patterns that are fixed points") },

@@ -119,6 +119,7 @@ export function landscapeFigures(result) {
       title: descent.title,
       notice: _("Where the two lines part, the run is in a valley that the map cannot show."),
       rows: rowsOf(descent.series),
+      trials: 1,
       draw: (width) => chart({ ...descent, width, height: 360 }),
     },
   ];

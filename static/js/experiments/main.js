@@ -3,6 +3,7 @@
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
 import { byId } from "../page.js";
+import { excelChoice } from "../spreadsheet.js";
 import { Bench, experiments } from "./bench.js";
 import { figuresOf } from "./figures.js";
 import { settingsView } from "./settings.js";
@@ -71,7 +72,8 @@ function figuresView(result) {
       </figcaption>
     </figure>`;
   });
-  return html`<div class="plots ${abreast ? "abreast" : ""}">${views}</div>`;
+  return html`<div class="plots ${abreast ? "abreast" : ""}">${views}</div>
+    <div class="muted">${excelChoice()}</div>`;
 }
 
 function draw() {

@@ -172,7 +172,7 @@ export class Figure {
     const heading = html`<h3 role="status">${status}</h3>`;
     const energy = html`<p class="figures">${_("Energy")} <strong>${number(store.energy, 2)}</strong></p>`;
     if (shows.includes("equations") && inspection) {
-      return html`${heading}<p>${inWords(inspection, false)}</p>${equations(inspection, true)}`;
+      return html`${heading}<p>${inWords(inspection)}</p>${equations(inspection, true)}`;
     }
     if (shows.includes("energy") || weights || !snapshot?.original) {
       return html`${heading}${energy}${energyCurve(store)}`;
