@@ -131,7 +131,7 @@ def test_a_click_in_mid_run_is_drawn_as_the_students_rise(lab):
         expect_canvas(page, STATES[seq])
     cell = next(at for at in range(120) if STATES[0][at] == THREE[at])
     click_cell(page, cell)
-    expect(page.locator(".energy")).to_contain_text("changed by hand")
+    expect(page.locator(".energy-key")).to_contain_text("changed by hand")
     energy = page.inner_text("#energy")
     finish(page, "after 31 flips")
 
@@ -176,7 +176,7 @@ def test_every_inspected_line_can_be_checked(lab, server):
         assert abs(float(net) - found["net"]) <= float(half) * 1.001, text
         if found["temperature"]:
             chance = 100 / (1 + math.exp(-2 * float(net) / 0.4))
-            assert abs(int(re.search(r"net / 0.4\)\) ≈ (\d+)%", text)[1]) - chance) < 0.6
+            assert abs(int(re.search(r"net/0.4\)\) ≈ (\d+)%", text)[1]) - chance) < 0.6
             assert "→" not in text
 
 
@@ -258,7 +258,7 @@ def test_a_silent_link_says_so_and_is_not_dropped(visit):
 def test_undo_brings_back_the_clicks_that_a_noise_slider_replaced(lab):
     page = lab(NOISY)
     click_cell(page, 119)
-    expect(page.locator("#noise")).to_contain_text("since changed by hand")
+    expect(page.locator("#noise")).to_contain_text("then changed by hand")
     page.get_by_label("Ink").focus()
     for _ in range(3):
         page.keyboard.press("ArrowRight")
@@ -361,6 +361,32 @@ def test_another_order_keeps_the_focus_and_the_noise(lab):
     ask = "async ([path, recipe]) => (await import(path)).damageOf(recipe)"
     assert page.evaluate(ask, [f"{SCRIPTS}/run/recipe.js", snapshot]) == "rerun"
     assert snapshot["cue"] == STATES[0]
+
+
+def test_a_restore_waits_quietly_for_a_paused_class_to_go_on(visit):
+    page, refusals = visit("/healthz", reduced_motion="reduce"), []
+    paused = '[{"ok":false,"error":{"code":"paused","message":"Paused."}}]'
+
+    def connect(to_page):
+        server = to_page.connect_to_server()
+
+        def pass_on(message):
+            if '"seed":77' in message and len(refusals) < 2:
+                refusals.append(message)
+                to_page.send(f"43{message[2 : message.index('[')]}{paused}")
+            else:
+                server.send(message)
+
+        to_page.on_message(pass_on)
+
+    page.route_web_socket(re.compile(".*"), connect)
+    page.goto(CLEAN)
+    deliver = """async (path) => {
+      const session = new (await import(path)).Session(() => []);
+      return session.deliver("restore", { setup: { start: "4", seed: 77 } });
+    }"""
+    assert page.evaluate(deliver, f"{SCRIPTS}/run/session.js")["setup"]["seed"] == 77
+    assert (len(refusals), page.inner_text("#toasts")) == (2, "")
 
 
 EDITS_START = """

@@ -60,7 +60,7 @@ export function noiseView(lab) {
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
     <h2>
       ${_("Noise")}
-      ${damageOf(lab.store.recipe) === "hand" && pmax1 + pmax2 < 2 ? html`<span class="muted small">· ${_("since changed by hand")}</span>` : nothing}
+      ${damageOf(lab.store.recipe) === "hand" && pmax1 + pmax2 < 2 ? html`<span class="muted small">· ${_("then changed by hand")}</span>` : nothing}
     </h2>
     ${slider(_("Ink"), "pmax1", pmax1)} ${slider(_("Background"), "pmax2", pmax2)}
     <div class="quick">

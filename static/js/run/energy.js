@@ -33,16 +33,14 @@ export function energyCurve(store) {
     first: number(snapshot.first_energy, 2),
     last: number(energy, 2),
   });
-  return html`<div class="energy">
-    <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=${label}>
+  return html`<svg class="energy" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=${label}>
       <path class="axis" d="M0 0V100H100" />
       <path class="ahead" d=${line([now, ...points.filter(({ flip }) => flip > seq)])} />
       <path class="past" d=${line([...points.filter(({ flip }) => flip <= seq), now])} />
       <path class="by-hand" d=${jumps.join("")} />
       <path class="now" d="M${place(now)}h0.001" />
     </svg>
-    ${jumps.length ? html`<span class="small muted"><i></i>${_("changed by hand")}</span>` : nothing}
-  </div>`;
+    ${jumps.length ? html`<p class="energy-key small muted">${_("changed by hand")}</p>` : nothing}`;
 }
 
 /** A long run is thinned out, except where it was edited. @param {RunStore} store @param {number} flips */
