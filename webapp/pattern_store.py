@@ -18,7 +18,7 @@ from hopfield_lab.webapp.db import Base, Database
 SET_ID = re.compile(r"set-[0-9a-f]{20}")
 
 QUOTA_BYTES = 4_000_000_000
-"""Each edit is a new set. This is 200 students making 20,000 edits each to 26 letters of 12×10."""
+"""Each edit is a new set. This is 200 students making 15,000 edits each to 26 letters of 12×10."""
 LARGE_BYTES = 32_000
 """Larger sets may fill only half of the quota, so they never crowd out a class's small ones."""
 ROW_BYTES = 150
@@ -49,19 +49,12 @@ class Usage(Base):
 def store_set(db: Database, patterns: PatternSet) -> str:
     """Keep a set for good. Returns its id, which is what a Setup's `patterns` holds."""
     row = server.off_loop(_to_row, patterns)
-    size = ROW_BYTES + len(row.names.encode()) + len(row.cells)
-    quota = QUOTA_BYTES // 2 if size > LARGE_BYTES else QUOTA_BYTES
 
     def exists(session: Session) -> bool:
         return session.get(StoredSet, row.id) is not None
 
     def insert(session: Session) -> None:
-        spend = update(Usage).where(Usage.used + size <= quota).values(used=Usage.used + size)
-        if not session.connection().execute(spend).rowcount:
-            raise InputError(
-                "This server has no room left for a new set. Every saved set and link still works.",
-                code="storage",
-            )
+        use_room(session, len(row.names.encode()) + len(row.cells))
         session.add(row)
 
     if not db.read(exists):
@@ -72,6 +65,18 @@ def store_set(db: Database, patterns: PatternSet) -> str:
             if not db.read(exists):
                 raise
     return row.id
+
+
+def use_room(session: Session, content_bytes: int) -> None:
+    """Count a new row against the quota, or refuse it."""
+    size = ROW_BYTES + content_bytes
+    quota = QUOTA_BYTES // 2 if size > LARGE_BYTES else QUOTA_BYTES
+    spend = update(Usage).where(Usage.used + size <= quota).values(used=Usage.used + size)
+    if not session.connection().execute(spend).rowcount:
+        raise InputError(
+            "This server has no room left for a new set. Every saved set and link still works.",
+            code="storage",
+        )
 
 
 class SetFinder:

@@ -219,6 +219,12 @@ def test_hebbs_matrix_builds_up_in_numbers(lab):
     press(page, "One pattern fewer")
     expect(first_row).to_have_text(["0.000", "0.200", "0.200", "−0.200", "−0.200"])
     expect(page.locator(".diagram path:not(.zero)")).to_have_count(10)
+    with page.expect_download() as saving:
+        press(page, "CSV")
+    shown = [text.replace("−", "-") for text in page.locator(".numbers tbody td").all_inner_texts()]
+    assert np.loadtxt(saving.value.path(), delimiter=",").ravel().tolist() == list(
+        map(float, shown)
+    )
 
 
 def test_the_weights_are_hidden_with_the_inspector(lab):

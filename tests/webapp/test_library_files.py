@@ -47,9 +47,13 @@ def png(greys):
 @pytest.mark.parametrize("format", PATTERN_FORMATS)
 def test_an_exported_set_comes_back_as_the_same_set(tab, export, upload, format):
     setup = tab.do("memory_add", name="=Ș, 1", state="110" * 40)["setup"]
-    response = export(f"patterns/{format}", {"setup": setup})
+    setup |= {"off": [2, 8], "rule": "dense", "degree": 4}
+    response = export(f"patterns/{format}", {"setup": setup, "title": "=Ale Anei; ș"})
     assert response.headers["Content-Disposition"].startswith("attachment")
-    assert upload("/import", response.data)["setup"]["patterns"] == setup["patterns"]
+    assert upload("/import", response.data) == {"ok": True, "setup": setup, "title": "=Ale Anei; ș"}
+    assert upload("/import", response.data, choice={"cues": []})["setup"]["off"] == []
+    joined = upload("/import", response.data, choice={"into": "memories"})["setup"]
+    assert (joined["off"], "rule" in joined) == ([10, 16], False)
 
 
 def test_the_reading_that_was_previewed_is_the_one_kept(hub, upload):
@@ -155,3 +159,31 @@ def test_an_exported_run_has_every_flip_and_edit(tab, export):
 def test_a_run_with_no_flips_can_be_exported(export):
     assert export("run/gif", {}).data.startswith(b"GIF")
     assert export("run/mp4", {}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("choice", "separator", "point"), [("comma", ";", ","), ("point", ",", ".")]
+)
+def test_csv_files_follow_the_excel_setting_and_the_weights_stay_bare(
+    app, upload, choice, separator, point
+):
+    browser, recipe = app.test_client(), {"setup": {"pmax1": 0.75, "seed": 1}}
+    browser.set_cookie("decimal", choice)
+    text = browser.post("/export/run/csv", json=recipe).data.decode("utf-8-sig")
+    energies = [row["energy"] for row in csv.DictReader(io.StringIO(text), delimiter=separator)]
+    assert all(point in energy for energy in energies) and energies
+    content = browser.post("/export/patterns/csv", json=recipe).data
+    assert content.decode("utf-8-sig").startswith(f"name{separator}r1c1")
+    assert upload("/import", content)["setup"]["patterns"] == "lab"
+    table = browser.post("/export/weights/csv", json=recipe).data
+    assert np.allclose(np.loadtxt(io.BytesIO(table), delimiter=","), train(DIGITS.cells).weights)
+
+
+def test_a_long_runs_csv_keeps_the_runs_own_numbers(tab, export):
+    tab.do("setup", start="3", temperature=5, max_sweeps=500, seed=1)
+    _, settled = tab.finish(speed=1_000_000)
+    text = export("run/csv", recipe_of(tab.do("snapshot"))).data.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert int(rows[-1]["flip"]) == settled["verdict"]["flips"] > len(rows)
+    last_values = {int(row["neuron"]) - 1: row["value"] for row in rows}
+    assert "".join(str(int(last_values[cell] == "1")) for cell in range(120)) == settled["state"]

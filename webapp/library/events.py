@@ -13,6 +13,7 @@ from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.library import editing, weights, whole_runs
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.runs.models import Model
+from hopfield_lab.webapp.runs.play_out import play_out
 from hopfield_lab.webapp.runs.setup import Count, Name, Neuron
 from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
 from hopfield_lab.webapp.turns import in_turn
@@ -93,13 +94,13 @@ def hebb_votes(hub: Hub, connection: Connection, message: OneMemory) -> Payload:
 
 def compare(hub: Hub, connection: Connection, message: Compare) -> Payload:
     """The tab's cue and seed under another rule. `setup` repeats the run in the lab."""
-    setup = streams.player_of(hub, connection).timeline.setup
+    setup = streams.player_of(hub, connection).timeline.setup_again()
     change = {"rule": message.rule, "self_connections": False}
     if message.rule == setup.rule:
         change["self_connections"] = setup.self_connections
     other = setup.changed(**change)
     timeline = in_turn(Timeline, streams.model_for(hub, connection, other), other)
-    whole_runs.play_out(timeline)
+    play_out(timeline)
     return whole_runs.outcome(timeline) | {"setup": other}
 
 

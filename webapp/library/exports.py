@@ -1,6 +1,7 @@
 """Downloads of a run's patterns, weights and flips. Each takes the run's recipe."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,15 +11,19 @@ from hopfield_lab.core.errors import check_choice
 from hopfield_lab.core.formats import (
     PATTERN_FORMATS,
     WEIGHT_FORMATS,
+    About,
     write_flips,
     write_gif,
     write_patterns,
 )
+from hopfield_lab.core.rules import check_rule
 from hopfield_lab.webapp import server, workers
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.library import jobs, whole_runs
+from hopfield_lab.webapp.library.own_sets import cue_only, tidy_title
 from hopfield_lab.webapp.messages import parse
-from hopfield_lab.webapp.responses import download
+from hopfield_lab.webapp.responses import decimal_comma, download
+from hopfield_lab.webapp.runs.play_out import play_out
 from hopfield_lab.webapp.runs.setup import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.turns import in_turn
@@ -32,11 +37,20 @@ CHUNK_BYTES = 262_144
 _weights_turn = server.turnstile(1)
 
 
+class TitledRecipe(Recipe, frozen=True, kw_only=True):
+    title: str = ""
+
+
 @blueprint.post("/patterns/<format>")
 def patterns(format: str) -> Response:
     writer = PATTERN_FORMATS[check_choice("format", format, PATTERN_FORMATS)]
-    found = current_hub().models.pattern_set(_recipe().setup.patterns)
-    content = workers.run(request.remote_addr, write_patterns, found, format)
+    asked = parse(request.get_json(), TitledRecipe)
+    setup = asked.setup
+    found = current_hub().models.pattern_set(setup.patterns)
+    degree = setup.degree if check_rule(setup.rule, False, setup.degree).takes_degree else None
+    about = About(tidy_title(asked.title), setup.rule, degree, cue_only(found, setup.off))
+    write = partial(write_patterns, decimal_comma=decimal_comma())
+    content = workers.run(request.remote_addr, write, found, format, about)
     return download(content, "patterns" + writer.suffix, writer.media_type)
 
 
@@ -81,11 +95,12 @@ def run(format: str) -> Response:
     timeline = Timeline.replay(current_hub().models.get(recipe.setup), recipe, server.sleep)
     dynamics = timeline.run.dynamics
     if not (timeline.flips and dynamics.temperature and not dynamics.cool_down):
-        whole_runs.play_out(timeline)
+        play_out(timeline)
     log, by_hand = in_turn(whole_runs.changes, timeline)
-    cue = timeline.cue.reshape(timeline.model.patterns.shape)
+    cue = timeline.log_start.reshape(timeline.model.patterns.shape)
     if format == "csv":
-        content = workers.run(request.remote_addr, write_flips, cue, log, by_hand)
+        write = partial(write_flips, first=timeline.flips_before + 1, decimal_comma=decimal_comma())
+        content = workers.run(request.remote_addr, write, cue, log, by_hand)
     else:
         content = workers.run(
             request.remote_addr,

@@ -24,6 +24,7 @@ from hopfield_lab.webapp.library.editing import (
     edit_set,
     memories_of,
 )
+from hopfield_lab.webapp.library.own_sets import tidy_title
 from hopfield_lab.webapp.messages import Message, Payload, parse
 from hopfield_lab.webapp.runs.setup import Indices, Name
 
@@ -47,24 +48,26 @@ class Options(Message, frozen=True):
 
 
 class Choice(SetEdit, frozen=True, kw_only=True):
-    """Which reading to keep, and where. `cues` are its patterns that are not to be stored."""
+    """Which reading to keep, and where."""
 
     reading: Index = 0
     into: Literal["new", "memories", "cues"] = "new"
-    cues: Indices = ()
+    cues: Indices | None = None
+    """Its patterns that are not to be stored. With None, those that the file marks."""
 
 
 class Import(SetEdit, frozen=True, kw_only=True):
     found: PatternSet
-    choice: Choice
+    cues: Indices
+    into: str
 
     def apply(self, memories: list[Memory], shape: Shape) -> list[Memory]:
-        more = memories_of(self.found, self.choice.cues)
-        if self.choice.into == "new":
+        more = memories_of(self.found, self.cues)
+        if self.into == "new":
             return more
         if self.found.shape != shape:
             raise InputError("These patterns have another grid, so they can only start a new set.")
-        if self.choice.into == "cues":
+        if self.into == "cues":
             more = [replace(each, stored=False) for each in more]
         # The first newcomer goes on the grid.
         before = [replace(each, is_start=False) for each in memories]
@@ -100,15 +103,23 @@ def list_readings() -> Payload:
     previews = _on_upload(jobs.previews)
     for each in previews:
         each["label"] = gettext(each["label"], rows=each["rows"], cols=each["cols"])
+        each["title"] = tidy_title(each["title"])
     return {"ok": True, "readings": previews}
 
 
 @blueprint.post("/import")
 def keep() -> Payload:
     choice = _field("choice", Choice)
-    found = _on_upload(jobs.chosen_reading, choice.reading)
-    edit = Import(patterns=choice.patterns, off=choice.off, found=found, choice=choice)
-    return {"ok": True, "setup": edit_set(current_hub(), edit)}
+    found, about = _on_upload(jobs.chosen_reading, choice.reading)
+    cues = about.off if choice.cues is None else choice.cues
+    edit = Import(
+        patterns=choice.patterns, off=choice.off, found=found, cues=cues, into=choice.into
+    )
+    setup = edit_set(current_hub(), edit)
+    if choice.into == "new":
+        training = {"rule": about.rule, "degree": about.degree}
+        setup |= {name: value for name, value in training.items() if value}
+    return {"ok": True, "setup": setup, "title": tidy_title(about.title)}
 
 
 def _field(name: str, kind: type[T]) -> T:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.formats import Reading, readings, write_weights
+from hopfield_lab.core.formats import About, Reading, readings, write_weights
 from hopfield_lab.core.formats.reading import File
 from hopfield_lab.core.patterns import Cells, PatternSet, to_bits
 from hopfield_lab.core.rules import train
@@ -21,11 +21,13 @@ def previews(files: list[File], options: dict[str, Any]) -> list[dict[str, Any]]
     return [_preview(reading) for reading in readings(files, **options)]
 
 
-def chosen_reading(files: list[File], options: dict[str, Any], index: int) -> PatternSet:
+def chosen_reading(
+    files: list[File], options: dict[str, Any], index: int
+) -> tuple[PatternSet, About]:
     found = readings(files, **options)
     if index >= len(found):
         raise InputError("{field} must be from 0 to {last}.", field="reading", last=len(found) - 1)
-    return found[index].patterns
+    return found[index].patterns, found[index].about
 
 
 def save_weights(path: Path, format: str, cells: Cells, training: dict[str, Any]) -> None:
@@ -42,6 +44,9 @@ def _preview(reading: Reading) -> dict[str, Any]:
         "variable": reading.variable,
         "layout": reading.layout,
         "certain": reading.certain,
+        "title": reading.about.title,
+        "rule": reading.about.rule,
+        "off": reading.about.off,
         "count": len(patterns),
         "names": patterns.names[:shown],
         "bits": [to_bits(cells) for cells in patterns.cells[:shown]],

@@ -3,14 +3,21 @@
 import { html, nothing } from "lit-html";
 import { checkField, choiceField, numberField } from "../fields.js";
 import { _ } from "../i18n.js";
+import { ownSets, setupFor } from "../library/own-sets.js";
+import { setChoice } from "../library/set-choice.js";
 import { page } from "../page.js";
 import { picture } from "../picture.js";
 import { setupFields } from "../setup-fields.js";
 
+/** @import { Choice } from "../library/set-choice.js" */
 /** @import { Bench, Parameter } from "./bench.js" */
 
 const MOST_PICTURES = 15;
-const { presets, rules, budget } = page.data;
+const { rules, budget } = page.data;
+
+/** @type {Bench | undefined} */
+let shownBench;
+ownSets.addEventListener("load", () => shownBench?.dispatchEvent(new Event("change")));
 
 /** @param {Bench} bench */
 export function settingsView(bench) {
@@ -44,15 +51,12 @@ export function settingsView(bench) {
 /** @param {Bench} bench */
 function patternsView(bench) {
   const { setup, set, stored } = bench;
-  const { patterns: own, off } = bench.firstSetup;
-  const sets = { [own]: _("Your own patterns"), ...presets };
-  /** @param {string} patterns */
-  const setPatterns = (patterns) =>
-    bench.changeSetup({ patterns, off: patterns === own ? off : [] });
+  shownBench = bench;
+  const choose = (/** @type {Choice} */ choice) => bench.changeSetup(setupFor(choice));
   const pictures = stored
     .slice(0, MOST_PICTURES)
     .map(({ name, bits }) => set && picture(bits, set, { label: name }));
-  return html`${choiceField(_("Memories"), setup.patterns, sets, setPatterns)}
+  return html`${setChoice(_("Memories"), setup, choose, { also: bench.firstSetup })}
     <div class="stored small muted">${pictures}${stored.length > MOST_PICTURES ? `+${stored.length - MOST_PICTURES}` : nothing}</div>`;
 }
 
@@ -60,7 +64,8 @@ function patternsView(bench) {
 function parameterField(bench, { name, label, kind, choices, unset }) {
   const value = bench.setting(name);
   const set = (/** @type {unknown} */ to) => bench.changeSettings({ [name]: to });
-  if (kind === "whole" || kind === "number") return numberField(label, value, set);
+  if (kind === "whole") return numberField(label, value, set, { whole: true });
+  if (kind === "number") return numberField(label, value, set);
   if (kind === "share") {
     return numberField(`${label} (%)`, value * 100, (typed) =>
       set(Number((typed / 100).toFixed(6))),

@@ -4,12 +4,14 @@ import { html, nothing, render } from "lit-html";
 import { choiceField } from "../fields.js";
 import { _, ngettext } from "../i18n.js";
 import { moveInToolbar } from "../keyboard.js";
-import { followSetup, ownSet, ownSets, setTitle } from "../library/own-sets.js";
-import { memoryTools } from "../library/tools.js";
+import { lazily } from "../lazy.js";
+import { ownSets, setupFor } from "../library/own-sets.js";
+import { setChoice } from "../library/set-choice.js";
+import { memoryTools, ruleOffer } from "../library/tools.js";
 import { byId } from "../page.js";
 import { countOnes, picture } from "../picture.js";
-import { labData } from "./lab.js";
 
+/** @import { Choice } from "../library/set-choice.js" */
 /** @import { PatternSet } from "../run/patterns.js" */
 /** @import { Lab } from "./lab.js" */
 
@@ -21,10 +23,13 @@ const FEW = 8;
 /** @type {WeakMap<PatternSet, unknown[]>} */
 const thumbnails = new WeakMap();
 let revealed = "";
+/** @type {Lab | undefined} */
+let shownLab;
+ownSets.addEventListener("load", () => shownLab && redrawMemories(shownLab));
 
 /** @param {Lab} lab @param {string} name */
 export async function openDiagnosis(lab, name) {
-  (await import("./diagnosis.js")).showDiagnosis(lab, name);
+  (await lazily(() => import("./diagnosis.js")))?.showDiagnosis(lab, name);
 }
 
 /** Each stored pattern's name, and whether it is a fixed point. @param {Lab} lab */
@@ -42,17 +47,14 @@ export function redrawMemories(lab) {
 /** @param {Lab} lab */
 export function memoriesView(lab) {
   const { patterns, setup } = lab;
-  if (lab.store === lab.own) followSetup(setup);
-  const sets = { ...labData.presets };
-  for (const { patterns: id, title } of ownSets()) sets[id] ??= title;
-  sets[setup.patterns] ??= setTitle(setup);
-  const chooseSet = (/** @type {string} */ id) =>
-    lab.change({ patterns: id, off: ownSet(id)?.off ?? [], start: null, cue: null });
+  shownLab = lab;
+  const chooseSet = (/** @type {Choice} */ set) =>
+    lab.change({ ...setupFor(set, lab.hidden), start: null, cue: null });
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
     <h2>${_("Memories")}</h2>
-    ${choiceField(_("Set of patterns"), setup.patterns, sets, chooseSet, true)}
+    ${setChoice(_("Set of patterns"), setup, chooseSet, { labelHidden: true })}
     ${patterns ? gallery(lab, patterns) : html`<p class="muted">${_("One moment…")}</p>`}
-    ${memoryTools(lab)}
+    ${ruleOffer(lab)} ${memoryTools(lab)}
   </fieldset>`;
 }
 

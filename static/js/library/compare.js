@@ -5,7 +5,7 @@ import { sliderField } from "../fields.js";
 import { _, ngettext, number } from "../i18n.js";
 import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
-import { shortVerdict } from "../run/verdict.js";
+import { shortVerdict, succeeded } from "../run/verdict.js";
 import { iconButton } from "../ui.js";
 import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
@@ -24,7 +24,6 @@ export async function openCompare(lab) {
     onChange: () => draw(),
   });
   const { cue, original } = snapshot;
-  const { since } = lab.setup;
   /** @type {Map<string, Answer>} */
   const results = new Map();
   /** The updates shown so far. All the runs keep the same time. */
@@ -32,7 +31,7 @@ export async function openCompare(lab) {
   let frame = 0;
   let asking = "";
   const lastFlip = () =>
-    Math.max(0, ...[...results.values()].map(({ times }) => (times?.at(-1) ?? 0) - since));
+    Math.max(0, ...[...results.values()].map(({ times }) => times?.at(-1) ?? 0));
 
   /** @param {number} updates */
   const show = (updates) => {
@@ -58,7 +57,7 @@ export async function openCompare(lab) {
       ${rule === asking && lab.session.training !== null ? html`<progress aria-label=${_("Training the network…")} value=${lab.session.training || nothing}></progress>` : nothing}`;
     return html`<li class=${rule === lab.setup.rule ? "present" : ""} data-rule=${rule}>
       <h3 title=${summary}>${title}</h3>
-      ${result?.ok ? runView(result, snapshot, since + time) : waiting}
+      ${result?.ok ? runView(result, snapshot, time) : waiting}
       <button ?hidden=${!result?.ok} aria-label=${`${title}: ${_("Run in the lab")}`} @click=${take}>${_("Run in the lab")}</button>
     </li>`;
   };
@@ -68,7 +67,7 @@ export async function openCompare(lab) {
       html`<figure>${picture(bits, snapshot)}<figcaption>${label}</figcaption></figure>`;
     const shown = Math.min(time, lastFlip());
     dialog.show(html`<div class="compare-top">
-        <div class="triptych">${original ? figure(original, _("Original")) : nothing}${figure(cue, _("Perturbed"))}</div>
+        <div class="triptych">${original ? figure(original, _("Original")) : nothing}${figure(cue, original ? _("Perturbed") : _("Cue"))}</div>
         <div class="stack tight">
           <p class="small muted">${_("Only the learning rule differs. Crosses mark the cells that end up wrong.")}</p>
           <div class="spread">
@@ -101,7 +100,7 @@ function runView({ cue, neurons, times, verdict, stable }, snapshot, time) {
   const state = cells.join("");
   const ended = flips === neurons.length;
   const marks = ended && snapshot.original ? differences(state, snapshot.original) : "";
-  const success = verdict?.kind === "recalled";
+  const success = verdict && succeeded(verdict);
   const words = verdict ? shortVerdict(verdict) : _("Still changing");
   return html`${picture(state, snapshot, { marks })}
     <p class="small ending">

@@ -1,6 +1,6 @@
 /** A dialog that shows the lab, and so must follow it. */
 
-import { openDialog } from "../ui.js";
+import { oneAtATime, openDialog } from "../ui.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 
@@ -33,9 +33,15 @@ export function openLabDialog(lab, control, title, { onChange, onClose } = {}) {
   return dialog;
 }
 
-/** A form's fields, with the page kept from reloading. @param {Event} event */
-export function submitted(event) {
-  event.preventDefault();
-  const fields = new FormData(/** @type {HTMLFormElement} */ (event.target));
-  return /** @type {Record<string, string>} */ (Object.fromEntries(fields));
+/**
+ * A form's submit listener. It ignores a second Enter while `action` is under way.
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} action
+ */
+export function onSubmit(action) {
+  const act = oneAtATime(action);
+  return (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    act(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))), form);
+  };
 }

@@ -5,10 +5,8 @@ import { _, language } from "../i18n.js";
 import { url } from "../page.js";
 import { download, toast } from "../ui.js";
 
-/** @import { Lab } from "../lab/lab.js" */
-
-/** @param {Lab} lab @param {string} what such as "run/gif" @param {Element} button shows the wait */
-export async function saveFile(lab, what, button) {
+/** @param {string} what such as "run/gif" @param {object} recipe @param {Element} button shows the wait */
+export async function saveFile(what, recipe, button) {
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = "true";
   const slow = setTimeout(() => toast(_("Preparing the file…")), 100);
@@ -20,7 +18,7 @@ export async function saveFile(lab, what, button) {
         "Accept-Language": language,
         "Content-Type": "application/json",
       },
-      body: JSON.stringify(lab.store.recipe),
+      body: JSON.stringify(recipe),
     });
     const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
     if (name) download(name, await response.blob());
@@ -32,12 +30,12 @@ export async function saveFile(lab, what, button) {
   button.ariaDisabled = null;
 }
 
-/** @param {Lab} lab @param {string} label @param {string} kind @param {Record<string, string>} formats */
-export function downloadRow(lab, label, kind, formats) {
+/** @param {string} label @param {string} kind @param {Record<string, string>} formats @param {object} recipe */
+export function downloadRow(label, kind, formats, recipe) {
   const buttons = Object.entries(formats).map(([format, title]) => {
     const save = (/** @type {Event} */ event) =>
-      saveFile(lab, `${kind}/${format}`, /** @type {Element} */ (event.currentTarget));
-    return html`<button @click=${save}>${title}</button>`;
+      saveFile(`${kind}/${format}`, recipe, /** @type {Element} */ (event.currentTarget));
+    return html`<button data-once @click=${save}>${title}</button>`;
   });
   return html`<div class="row" role="group" aria-label=${label}>
     <span class="small muted">${label}</span>${buttons}

@@ -11,13 +11,17 @@ import {
   summary,
 } from "../lab/memories.js";
 import { countOnes } from "../picture.js";
-import { fieldOf, iconButton, latestOnly } from "../ui.js";
+import { excelChoice } from "../spreadsheet.js";
+import { fieldOf, iconButton, latestOnly, oneAtATime } from "../ui.js";
 import { askServer } from "./ask.js";
+import { catchUps, showNewest, undoChange } from "./changes.js";
 import { openLabDialog } from "./dialog.js";
 import { downloadRow } from "./downloads.js";
 import { editSet } from "./edits.js";
+import { loadSets, openSet, ownSets } from "./own-sets.js";
 import { Pad } from "./pad.js";
 import { addTools, setTools } from "./set-tools.js";
+import { ruleOffer } from "./tools.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 /** @import { PatternSet } from "../run/patterns.js" */
@@ -27,24 +31,36 @@ const PAGE = 32;
 /** @param {Lab} lab */
 export function openEditor(lab) {
   new Editor(lab).select(lab.patterns?.names.indexOf(lab.setup.start ?? "") ?? 0);
+  showNewest(lab);
+  loadSets();
 }
 
 export class Editor {
   /** @type {{run?: string, name?: string, bits: string}} The selected memory's objecting cells. */
   #objections = { bits: "" };
   #requested = false;
+  #catchUps = catchUps;
   selected = 0;
 
   /** @param {Lab} lab */
   constructor(lab) {
     this.lab = lab;
-    this.dialog = openLabDialog(lab, "memories", _("Edit the memories"), { onChange: this.redraw });
+    const followList = () => {
+      showNewest(lab);
+      this.redraw();
+    };
+    ownSets.addEventListener("load", followList);
+    this.dialog = openLabDialog(lab, "memories", _("Edit the memories"), {
+      onChange: this.redraw,
+      onClose: () => ownSets.removeEventListener("load", followList),
+    });
     this.pad = this.#newPad();
+    this.addTools = addTools(this);
     this.dialog.element.addEventListener("keydown", (event) => {
       const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
       if (!isUndo || fieldOf(event).matches("input:not([type=checkbox], [type=range])")) return;
       event.stopPropagation();
-      lab.undo();
+      undoChange(lab);
     });
   }
 
@@ -68,6 +84,9 @@ export class Editor {
     const { patterns } = lab;
     if (!patterns || !this.dialog.element.open) return;
     this.selected = Math.min(Math.max(this.selected, 0), patterns.names.length - 1);
+    // A stroke that began on an older version must not land on the newest.
+    if (this.#catchUps !== catchUps) this.pad = this.#newPad();
+    this.#catchUps = catchUps;
     const stability = stabilityByName(lab);
     const formats = { text: _("Text"), csv: "CSV", mat: "MATLAB", png: "PNG" };
     const training = html`<p class="notice">${_("Training the network…")}
@@ -77,10 +96,14 @@ export class Editor {
         <div class="stack">
           ${this.#gallery(patterns, stability)}
           <div role="status">${lab.session.training === null ? summary(lab, stability, patterns.names[this.selected]) : training}</div>
+          ${ruleOffer(lab)}
         </div>
-        ${this.#details(patterns, stability)} ${addTools(this, patterns)}
+        ${this.#details(patterns, stability)} ${this.addTools}
       </div>
-      ${downloadRow(lab, _("Download the set"), "patterns", formats)}`);
+      <div class="row">
+        ${downloadRow(_("Download the set"), "patterns", formats, { setup: lab.setup, title: openSet(lab.setup)?.title })}
+        ${excelChoice()}
+      </div>`);
   }
 
   /** @param {PatternSet} patterns @param {Map<string, boolean>} stability */
@@ -130,7 +153,6 @@ export class Editor {
       });
       if (moved) this.select(to ?? selected);
     };
-    const remove = () => editSet(lab, "memory_remove", () => ({ index: this.selected }));
     const use = () => {
       this.dialog.close();
       lab.change({ start: name, cue: null, pmax1: 1, pmax2: 1 });
@@ -149,7 +171,7 @@ export class Editor {
       ${checkField(_("Stored in the network"), stable !== undefined, setStored)}
       <div class="quick">
         <button @click=${use}>${_("Put on the grid")}</button>
-        <button class="danger" @click=${remove}>${_("Remove")}</button>
+        <button class="danger" data-once @click=${this.#remove}>${_("Remove")}</button>
       </div>
     </section>`;
   }
@@ -171,6 +193,8 @@ export class Editor {
     this.#objections = { run, name, bits: objecting };
     this.redraw();
   });
+
+  #remove = oneAtATime(() => editSet(this.lab, "memory_remove", () => ({ index: this.selected })));
 
   #newPad() {
     return new Pad(this.redraw, (state) => this.#update({ state }));

@@ -1,56 +1,58 @@
-/** Changing the set: the server makes the new one, and the lab switches to it as one Undo step. */
+/** The editor's edits. The server works each one out, and changes.js saves and shows the result. */
 
 import { _ } from "../i18n.js";
 import { openDiagnosis, stabilityByName } from "../lab/memories.js";
-import { patternSet } from "../run/patterns.js";
-import { toast } from "../ui.js";
+import { oneAtATime, toast } from "../ui.js";
 import { askServer } from "./ask.js";
-import { firstFree, keepOwnSet } from "./own-sets.js";
+import { changeSet, showNewest } from "./changes.js";
+import { firstFree } from "./own-sets.js";
 
 /** @import { Lab } from "../lab/lab.js" */
-/** @import { Setup } from "../run/types.js" */
+/** @import { Kind } from "./changes.js" */
 
 /** What a set that has nothing to do with the last one starts from. */
 export const AFRESH = { start: null, cue: null };
-const UNDAMAGED = { cue: null, pmax1: 1, pmax2: 1 };
+export const UNDAMAGED = { cue: null, pmax1: 1, pmax2: 1 };
 
-let queue = Promise.resolve(true);
+/** @satisfies {Record<string, Kind>} */
+const KINDS = {
+  memory_new_set: "new",
+  memory_add: "add",
+  memory_type: "add",
+  memory_random: "add",
+  memory_update: "alter",
+  memory_remove: "alter",
+};
+
 let lessonShown = false;
 
-/**
- * Edits wait their turn, since each begins from the result of the one before.
- * @param {Lab} lab @param {string} event
- * @param {object | (() => object | null)} message a function is asked when its turn comes
- * @returns {Promise<boolean>} whether it was made
- */
-export function editSet(lab, event, message) {
-  queue = queue.then(async () => {
-    const fields = typeof message === "function" ? message() : message;
-    if (!fields) return false;
-    const { patterns, off, start } = lab.setup;
-    const { error, setup } = await askServer(lab, event, { patterns, off, start, ...fields });
-    if (error) toast(error.message);
-    if (error) return false;
-    if (event === "memory_new_set") return adopt(lab, { ...setup, ...AFRESH, ...UNDAMAGED }, null);
-    if (event !== "memory_add") return adopt(lab, setup, patterns);
-    return adopt(lab, { ...setup, ...UNDAMAGED, start: fields.name }, patterns);
-  });
-  return queue;
+/** Like changeSet, but it shows a refusal. @param {Parameters<typeof changeSet>} change */
+export async function applyChange(...change) {
+  const { ok, error } = await changeSet(...change);
+  if (error) toast(error.message);
+  return ok;
 }
 
 /**
- * Show a set that the student has just made.
- * @param {Lab} lab @param {Partial<Setup> & Pick<Setup, "patterns" | "off">} setup
- * @param {string | null} from the set that it replaces, if any @param {string} [title]
+ * @param {Lab} lab @param {keyof typeof KINDS} event
+ * @param {object | (() => object)} message a function is asked when its turn comes
+ * @returns {Promise<boolean>} whether it was made
  */
-export async function adopt(lab, setup, from, title) {
-  // With the pictures fetched first, the page never shows a gap.
-  await patternSet(setup.patterns);
-  const { ok } = await lab.change(setup);
-  if (ok) keepOwnSet(setup, from, title);
-  await patternSet(lab.setup.patterns);
-  lab.changed();
-  return ok;
+export function editSet(lab, event, message) {
+  return applyChange(lab, KINDS[event], async () => {
+    const fields = typeof message === "function" ? message() : message;
+    const { patterns, off, start } = lab.setup;
+    const answer = await askServer(lab, event, { patterns, off, start, ...fields });
+    const { setup } = answer;
+    if (event === "memory_new_set") answer.setup = { ...setup, ...AFRESH, ...UNDAMAGED };
+    if (event === "memory_add") answer.setup = { ...setup, ...UNDAMAGED, start: fields.name };
+    return answer;
+  });
+}
+
+/** Every change saves the rule in force, so this one need do nothing else. @param {Lab} lab */
+export function saveRule(lab) {
+  return applyChange(lab, "alter", () => ({ ok: true }));
 }
 
 /** Add a drawing as a memory, and put it on the grid. @param {Lab} lab @param {string} state */
@@ -61,10 +63,9 @@ export function addDrawing(lab, state) {
   });
 }
 
-/** @param {Lab} lab */
-export async function storeGrid(lab) {
-  await queue;
+export const storeGrid = oneAtATime(async (/** @type {Lab} */ lab) => {
   const { state } = lab.own;
+  if (!(await showNewest(lab))) return;
   const twin = lab.stored.find((index) => lab.patterns?.bits[index] === state);
   if (twin !== undefined) {
     const name = lab.patterns?.names[twin] ?? "";
@@ -83,4 +84,4 @@ export async function storeGrid(lab) {
   else if (failing === name) toast(_("Stored “{name}”, but it is not a fixed point.", { name }));
   else toast(_("Stored “{name}”, but now “{lost}” is not a fixed point.", { name, lost: failing }));
   lessonShown = true;
-}
+});

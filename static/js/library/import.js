@@ -6,15 +6,17 @@ import { fetchJson } from "../http.js";
 import { _, ngettext, percent } from "../i18n.js";
 import { picture } from "../picture.js";
 import { fieldOf } from "../ui.js";
-import { openLabDialog, submitted } from "./dialog.js";
-import { AFRESH, adopt } from "./edits.js";
+import { changeSet } from "./changes.js";
+import { onSubmit, openLabDialog } from "./dialog.js";
+import { AFRESH, UNDAMAGED } from "./edits.js";
+import { rules, setupFor } from "./own-sets.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 /**
  * The first few patterns of one reading. An image's cell is ink from its step in `ink_from`.
  * @typedef {{rows: number, cols: number, label: string, variable: string, layout: string,
  *   certain: boolean, count: number, names: string[], bits: string[],
- *   ink_from?: number[][], threshold?: number}} Reading
+ *   title: string, rule: string | null, off: number[], ink_from?: number[][], threshold?: number}} Reading
  */
 
 const STEPS = 100;
@@ -35,6 +37,8 @@ export function openImport(lab, source) {
 class Importer {
   /** @type {File[]} */
   files = [];
+  /** @type {string | null} What was typed or pasted. It stays in its box, to be mended. */
+  text = null;
   /** @type {Reading[]} */
   readings = [];
   chosen = 0;
@@ -68,15 +72,22 @@ class Importer {
   read(source) {
     const files = typeof source === "string" ? [new File([source], _("Pasted text"))] : source;
     files.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
-    Object.assign(this, { files, shape: null, threshold: null, invert: false });
-    this.#preview();
+    const text = typeof source === "string" ? source : null;
+    Object.assign(this, { files, text, shape: null, threshold: null, invert: false });
+    return this.#preview();
   }
 
   async #preview() {
     const asked = ++this.#asked;
     this.set({ readings: [], chosen: 0, cues: new Set(), problem: "", busy: true });
     const { error, readings = [] } = await this.#upload("/import/readings", {});
-    if (asked === this.#asked) this.set({ readings, problem: error?.message ?? "", busy: false });
+    if (asked !== this.#asked) return;
+    this.set({
+      readings,
+      cues: new Set(readings[0]?.off),
+      problem: error?.message ?? "",
+      busy: false,
+    });
   }
 
   /** @param {string} path @param {object} options @param {object} [choice] */
@@ -99,7 +110,6 @@ class Importer {
   async #keep(into) {
     if (this.busy) return;
     const { lab, threshold, invert } = this;
-    const { patterns, off } = lab.setup;
     const { rows, cols, layout, ink_from: isImage } = this.readings[this.chosen];
     // Another threshold may merge two readings, so an image's is named rather than numbered.
     const image = {
@@ -107,24 +117,20 @@ class Importer {
       fit: layout,
       threshold: threshold && threshold / STEPS,
     };
-    const choice = {
-      patterns,
-      off,
-      into,
-      cues: [...this.cues],
-      reading: isImage ? 0 : this.chosen,
-    };
+    const options = { invert, ...(isImage && image) };
+    const choice = { into, cues: [...this.cues], reading: isImage ? 0 : this.chosen };
+    const fileName = this.files.length === 1 ? this.files[0].name : "";
     this.set({ busy: true, problem: "" });
-    const { error, setup } = await this.#upload(
-      "/import",
-      { invert, ...(isImage && image) },
-      choice,
-    );
-    if (!this.dialog.element.open) return;
-    const title = this.files.length === 1 && into === "new" ? this.files[0].name : undefined;
-    const start = into === "new" ? AFRESH : { cue: null, pmax1: 1, pmax2: 1 };
-    const from = into === "new" ? null : patterns;
-    if (!error && (await adopt(lab, { ...setup, ...start }, from, title))) this.dialog.close();
+    const { ok, error } = await changeSet(lab, into === "new" ? "new" : "add", async () => {
+      const { patterns, off } = lab.setup;
+      const answer = await this.#upload("/import", options, { ...choice, patterns, off });
+      if (!this.dialog.element.open) return { ok: false };
+      if (!answer.ok) return answer;
+      if (into !== "new") return { ok: true, setup: { ...answer.setup, ...UNDAMAGED } };
+      const setup = { ...setupFor(answer.setup, lab.hidden), ...AFRESH };
+      return { ok: true, setup, title: answer.title || fileName };
+    });
+    if (ok) this.dialog.close();
     else this.set({ busy: false, problem: error?.message ?? "" });
   }
 
@@ -146,7 +152,7 @@ class Importer {
         <span class="button ${files.length ? "" : "primary"}">${_("Choose files")}</span>
         <span>${names || _("or drop or paste them anywhere on the page")}</span>
       </label>
-      ${files.length ? nothing : this.#pasteForm()}
+      ${files.length && this.text === null ? nothing : this.#pasteForm()}
       <div role="status">
         ${problem ? html`<p class="notice problem">${problem} ${_("Your present set is unchanged.")}</p>` : nothing}
         ${this.busy ? html`<p class="muted">${_("Reading…")}</p>` : nothing}
@@ -156,13 +162,15 @@ class Importer {
       ${readings.length ? this.#chosenView(readings[this.chosen]) : nothing}`);
   }
 
+  #readText = onSubmit(({ text }) => this.read(text));
+
   #pasteForm() {
-    return html`<p class="small muted">
+    return html`<p class="small muted" ?hidden=${this.text !== null}>
         ${_("Text grids of # and ., tables of 0/1 or ±1, MATLAB and Python arrays, .mat, .npy, .npz, or pictures, several at once.")}
       </p>
-      <form class="stack tight" @submit=${(/** @type {Event} */ event) => this.read(submitted(event).text)}>
+      <form class="stack tight" @submit=${this.#readText}>
         <label class="field">${_("Or type or paste patterns as text")}
-          <textarea name="text" rows="6" required spellcheck="false" placeholder=${".#.\n###\n.#."}></textarea>
+          <textarea name="text" rows="6" required spellcheck="false" placeholder=${".#.\n###\n.#."} .value=${this.text ?? ""}></textarea>
         </label>
         <p><button>${_("Read the text")}</button></p>
       </form>`;
@@ -175,7 +183,7 @@ class Importer {
         <span class="samples">${samples}</span>
         <span class="check">
           <input type="radio" name="reading" .checked=${index === this.chosen}
-            @change=${() => this.set({ chosen: index, cues: new Set() })} />
+            @change=${() => this.set({ chosen: index, cues: new Set(reading.off) })} />
           <span>${describe(reading)}</span>
         </span>
       </label>`;
@@ -232,9 +240,10 @@ class Importer {
     const fits = reading.rows === this.grid[0] && reading.cols === this.grid[1];
     /** @param {"new" | "memories" | "cues"} into @param {string} label */
     const button = (into, label) => html`<button class=${into === "new" ? "primary" : ""}
-      ?hidden=${into !== "new" && !fits} aria-disabled=${this.busy} @click=${() => this.#keep(into)}>${label}</button>`;
+      data-once ?hidden=${into !== "new" && !fits} aria-disabled=${this.busy} @click=${() => this.#keep(into)}>${label}</button>`;
+    const about = [reading.title, reading.rule && rules[reading.rule].title].filter(Boolean);
     return html`<fieldset>
-        <legend class="small"><strong>${describe(reading)}</strong>
+        <legend class="small"><strong>${[...about, describe(reading)].join(" · ")}</strong>
           <span class="muted">${_("Ticked patterns are stored. The others come as cues only.")}</span></legend>
         <div class="found">${patterns}
           ${more ? html`<span class="small muted">${_("and {more} more", { more })}</span>` : nothing}

@@ -140,9 +140,11 @@ export function matrixPage({ lab, ask, redraw }) {
             <p class="small muted">${_("A solid line pulls two neurons to agree, and a dashed one to differ. Click a neuron to read its weights.")}</p>`,
         ]
       : [matrixFigure(matrix), neuronFigure(patterns, row.neuron, row.weights)];
+    // The file holds the matrix on screen, without the patterns that Hebb's sum has yet to add.
+    const setup = { ...lab.setup, off: [...lab.setup.off, ...lab.stored.slice(state.upto)] };
     return html`${isHebb ? buildUp(patterns) : nothing}
       <div class="inside">${figures.map((figure) => html`<section class="stack tight">${figure}</section>`)}</div>
       <p class="notice figures" role="status">${entry(patterns, row.neuron, row.weights[other])}</p>
-      ${downloadRow(lab, _("Download the weights"), "weights", { csv: "CSV", mat: "MATLAB" })}`;
+      ${downloadRow(_("Download the weights"), "weights", { csv: "CSV", mat: "MATLAB" }, { setup })}`;
   };
 }

@@ -2,51 +2,61 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
-import { redrawMemories } from "../lab/memories.js";
-import { fieldOf, iconButton, openDialog } from "../ui.js";
-import { submitted } from "./dialog.js";
-import { AFRESH, addDrawing, editSet } from "./edits.js";
+import { confirmed, fieldOf, iconButton, oneAtATime, openDialog, toast } from "../ui.js";
+import { canUndo, undoChange } from "./changes.js";
+import { onSubmit } from "./dialog.js";
+import { AFRESH, addDrawing, applyChange, editSet } from "./edits.js";
+import { openHistory } from "./history.js";
 import { openImport } from "./import.js";
-import { ownSet, setTitle, updateOwnSet } from "./own-sets.js";
+import { deleteSet, openSet, rules, setTitle } from "./own-sets.js";
 
-/** @import { PatternSet } from "../run/patterns.js" */
+/** @import { Lab } from "../lab/lab.js" */
 /** @import { Editor } from "./editor.js" */
+/** @import { OwnSet } from "./own-sets.js" */
 
 /** @param {Editor} editor */
 export function setTools(editor) {
   const { lab } = editor;
-  const { patterns: id } = lab.setup;
   const { rows = 0, cols = 0, names = [] } = lab.patterns ?? {};
-  const own = ownSet(id);
+  const own = openSet(lab.setup);
   /** @param {Event} event */
-  const retitle = (event) => {
+  const rename = async (event) => {
     const field = fieldOf(event);
-    field.value = field.value.trim() || setTitle(lab.setup);
-    updateOwnSet(id, { title: field.value });
-    redrawMemories(lab);
-  };
-  const forget = async () => {
-    if (!confirm(_("Take this set off your list? Links to it will still work."))) return;
-    updateOwnSet(id, null);
-    await lab.change({ patterns: "lab", off: [], ...AFRESH });
+    const title = field.value.trim();
+    if (title) await applyChange(lab, "add", () => ({ ok: true, title }));
+    field.value = openSet(lab.setup)?.title ?? "";
   };
   const title = own
-    ? html`<input aria-label=${_("Title of the set")} maxlength="60" .value=${own.title} @change=${retitle} />`
+    ? html`<input aria-label=${_("Title of the set")} maxlength="60" .value=${own.title} @change=${rename} />`
     : html`<strong title=${_("Your first change makes a copy of your own.")}>${setTitle(lab.setup)}</strong>`;
+  const ownTools = (/** @type {OwnSet} */ set) => html`
+    <button data-once @click=${() => openHistory(lab, set)}>${_("History…")}</button>
+    <button class="danger" data-once @click=${() => askToDelete(lab, set)}>${_("Delete…")}</button>`;
   return html`<div class="row set-tools">
     ${title}
     <span class="small muted grow">
-      ${ngettext("{n} pattern", "{n} patterns", names.length)} · ${rows}×${cols}
-      ${own ? html` · <button class="link" @click=${forget}>${_("Forget")}</button>` : nothing}
+      ${ngettext("{n} pattern", "{n} patterns", names.length)} · ${rows}×${cols} · ${rules[lab.setup.rule].title}
     </span>
-    <button @click=${() => openNewSet(editor)}>${_("New set…")}</button>
-    <button @click=${() => openImport(lab)}>${_("Import…")}</button>
-    ${iconButton("undo", _("Undo"), () => lab.undo(), !lab.undoable.length)}
+    <button data-once @click=${() => openNewSet(editor)}>${_("New set…")}</button>
+    <button data-once @click=${() => openImport(lab)}>${_("Import…")}</button>
+    ${own ? ownTools(own) : nothing}
+    ${iconButton("undo", _("Undo"), () => undoChange(lab), !canUndo(lab))}
   </div>`;
 }
 
-/** @param {Editor} editor @param {PatternSet} patterns */
-export function addTools(editor, patterns) {
+/** @param {Lab} lab @param {OwnSet} set */
+async function askToDelete(lab, set) {
+  const consequence = _("“{title}” and its history will be gone. Links to it will still work.", {
+    title: set.title,
+  });
+  if (!(await confirmed(_("Delete the set"), consequence))) return;
+  const { error } = await deleteSet(set);
+  if (error) toast(error.message);
+  else await lab.change({ patterns: "lab", off: [], ...AFRESH });
+}
+
+/** Made once for an editor, since each tool knows whether it is busy. @param {Editor} editor */
+export function addTools(editor) {
   const { lab } = editor;
   /** @param {Promise<boolean>} adding */
   const showLast = async (adding) => {
@@ -54,24 +64,23 @@ export function addTools(editor, patterns) {
     if (added) editor.select((lab.patterns?.names.length ?? 1) - 1);
     return added;
   };
-  /** @param {Event} event */
-  const type = async (event) => {
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    if (await showLast(editSet(lab, "memory_type", submitted(event)))) form.reset();
-  };
-  /** @param {Event} event */
-  const random = (event) =>
-    showLast(editSet(lab, "memory_random", { count: Number(submitted(event).count) }));
-  const blank = () => showLast(addDrawing(lab, "0".repeat(patterns.rows * patterns.cols)));
+  const type = onSubmit(async ({ text }, form) => {
+    const added = await showLast(editSet(lab, "memory_type", { text }));
+    if (added && new FormData(form).get("text") === text) form.reset();
+  });
+  const random = onSubmit(({ count }) =>
+    showLast(editSet(lab, "memory_random", { count: Number(count) })),
+  );
+  const blank = oneAtATime(() => showLast(addDrawing(lab, "0".repeat(lab.own.cells.length))));
   return html`<div class="add-tools">
     <form class="spread" @submit=${type}>
-      ${charactersField(true)}<button>${_("Add characters")}</button>
+      ${charactersField(true)}<button data-once>${_("Add characters")}</button>
     </form>
     <form class="spread" @submit=${random}>
       <input name="count" type="number" min="1" max="1024" value="5" required aria-label=${_("How many random patterns")} />
-      <button>${_("Add random")}</button>
+      <button data-once>${_("Add random")}</button>
     </form>
-    <button @click=${blank}>${_("Add a blank")}</button>
+    <button data-once @click=${blank}>${_("Add a blank")}</button>
   </div>`;
 }
 
@@ -85,14 +94,12 @@ function charactersField(required) {
 function openNewSet(editor) {
   const { lab } = editor;
   const dialog = openDialog(_("A new set"));
-  /** @param {Event} event */
-  const create = async (event) => {
-    const { rows, cols, text } = submitted(event);
+  const create = onSubmit(async ({ rows, cols, text }) => {
     if (!(await editSet(lab, "memory_new_set", { rows: Number(rows), cols: Number(cols), text })))
       return;
     dialog.close();
     editor.select(0);
-  };
+  });
   /** @param {string} label @param {"rows" | "cols"} name */
   const side = (label, name) => html`<label class="field">${label}
     <input name=${name} type="number" min="1" max="64" required value=${lab.patterns?.[name]} /></label>`;
@@ -100,6 +107,6 @@ function openNewSet(editor) {
     <div class="pair">${side(_("Rows"), "rows")} ${side(_("Columns"), "cols")}</div>
     <label class="field">${_("Characters to store")} ${charactersField(false)}</label>
     <p class="small muted">${_("With no characters, it starts with one blank pattern for you to draw on.")}</p>
-    <p><button class="primary">${_("Create the set")}</button></p>
+    <p><button class="primary" data-once>${_("Create the set")}</button></p>
   </form>`);
 }

@@ -3,37 +3,52 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { labData } from "../lab/lab.js";
-import { toast } from "../ui.js";
+import { lazily } from "../lazy.js";
+import { openSet, sameMemories } from "./own-sets.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 
 /** @type {Lab | null} The lab that takes dropped and pasted patterns. */
 let receiver = null;
 
-const unreachable = () => toast(_("The server cannot be reached."));
-const editor = () => import("./editor.js").catch(unreachable);
-const downloads = () => import("./downloads.js").catch(unreachable);
+const editor = () => lazily(() => import("./editor.js"));
+const edits = () => lazily(() => import("./edits.js"));
+const downloads = () => lazily(() => import("./downloads.js"));
 
 /** Under the memories. @param {Lab} lab */
 export function memoryTools(lab) {
   receiver = lab;
-  const store = async () => (await import("./edits.js").catch(unreachable))?.storeGrid(lab);
+  const store = async () => (await edits())?.storeGrid(lab);
   return html`<div class="quick">
-    <button @click=${store} title=${_("Store what the grid shows as a new memory")}>
+    <button data-once @click=${store} title=${_("Store what the grid shows as a new memory")}>
       <strong>${_("Store the grid")}</strong>
     </button>
-    <button @click=${async () => (await editor())?.openEditor(lab)}>${_("Edit or import…")}</button>
+    <button data-once @click=${async () => (await editor())?.openEditor(lab)}>${_("Edit or import…")}</button>
   </div>`;
+}
+
+/** Trying out a rule changes no set, so this offers to keep it. @param {Lab} lab */
+export function ruleOffer(lab) {
+  const { rule, degree } = lab.setup;
+  const set = openSet(lab.setup);
+  if (!set?.rule || !sameMemories(set, lab.setup) || lab.hidden.has("network")) return nothing;
+  const { title, takes_degree: takesDegree } = labData.rules[rule];
+  if (set.rule === rule && (set.degree === degree || !takesDegree)) return nothing;
+  return html`<p class="small">
+    <button class="link" data-once @click=${async () => (await edits())?.saveRule(lab)}>
+      ${_("Save the rule “{rule}” with this set", { rule: title })}
+    </button>
+  </p>`;
 }
 
 /** Under the learning rule. @param {Lab} lab */
 export function networkTools(lab) {
-  const weights = async () => (await import("./weights.js").catch(unreachable))?.openWeights(lab);
-  const compare = async () => (await import("./compare.js").catch(unreachable))?.openCompare(lab);
+  const weights = async () => (await lazily(() => import("./weights.js")))?.openWeights(lab);
+  const compare = async () => (await lazily(() => import("./compare.js")))?.openCompare(lab);
   const label = labData.rules[lab.setup.rule].has_weights ? _("See the weights") : _("Look inside");
   return html`<div class="quick">
-    <button @click=${compare}>${_("Compare rules")}</button>
-    ${lab.hidden.has("inspector") ? nothing : html`<button @click=${weights}>${label}</button>`}
+    <button data-once @click=${compare}>${_("Compare rules")}</button>
+    ${lab.hidden.has("inspector") ? nothing : html`<button data-once @click=${weights}>${label}</button>`}
   </div>`;
 }
 
@@ -42,12 +57,12 @@ export function runTools(lab) {
   /** @param {string} format */
   const save = (format) => async (/** @type {Event} */ event) => {
     const button = /** @type {Element} */ (event.currentTarget);
-    (await downloads())?.saveFile(lab, `run/${format}`, button);
+    (await downloads())?.saveFile(`run/${format}`, lab.store.recipe, button);
   };
   return html`<div class="row">
     <span class="small muted">${_("Download the run")}</span>
-    <button @click=${save("gif")}>${_("Animated GIF")}</button>
-    <button @click=${save("csv")}>${_("CSV of flips")}</button>
+    <button data-once @click=${save("gif")}>${_("Animated GIF")}</button>
+    <button data-once @click=${save("csv")}>${_("CSV of flips")}</button>
   </div>`;
 }
 
@@ -63,7 +78,7 @@ async function receive(event, data) {
   if (!lab || lab.readOnly || lab.hidden.has("memories")) return;
   // Cells copied from a spreadsheet come with a picture of themselves, which is not what is meant.
   const source = event.type === "paste" && text.includes("\t") ? text : files.length ? files : text;
-  (await import("./import.js").catch(unreachable))?.openImport(lab, source);
+  (await lazily(() => import("./import.js")))?.openImport(lab, source);
 }
 
 addEventListener("paste", (event) => receive(event, event.clipboardData));
