@@ -13,7 +13,9 @@ import requests
 import socketio
 from click.testing import CliRunner
 
-from hopfield_lab.webapp import logs
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import launch, logs
+from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
 from tests.live import LiveServer
@@ -135,6 +137,18 @@ def test_ctrl_c_stops_it_cleanly_while_a_run_plays(tmp_path):
         live.process.send_signal(signal.SIGINT)
         assert live.process.wait(timeout=30) == 0
         assert live.errors() == ""
+
+
+def test_stopping_saves_what_is_in_memory_even_if_one_part_fails(hub, caplog):
+    def save():
+        hub.db.write(lambda session: session.add(Classroom(code="LAST", name="x")))
+
+    hub.closers[:0] = [lambda: 1 / 0, save]
+    launch.stop(hub)
+    assert "ZeroDivisionError" in caplog.text
+    assert b"LAST" in hub.db.path.read_bytes()
+    with pytest.raises(InputError, match="stopping"):
+        save()
 
 
 def test_the_command_draws_a_recall_and_refuses_an_unknown_name():
