@@ -1,10 +1,11 @@
 """What every reader returns: the arrays in a file, before anyone knows which pictures they are."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ MAX_CELLS = (MAX_PATTERNS + 8) * (MAX_NEURONS + 8)
 """The largest set, with room for headers and names."""
 MAX_LINES = 150_000
 MAX_BLOCKS = 4 * MAX_PATTERNS
+SIZES = re.compile(r"[1-9]\d{0,4}([ \t,;x×]{1,9}[1-9]\d{0,4}){1,2}")
+"""A line that gives the rows, the columns or the number of patterns, such as "5 5 3"."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Block:
 
     `layout` is set only when the file itself says how the values make pictures.
     `lines` has the line of each row, or only of the first.
+    With `is_grey`, the values are brightness from 0 to 255.
     """
 
     file: str
@@ -37,6 +41,8 @@ class Block:
     lines: Sequence[int] = ()
     is_variable: bool = False
     from_matlab: bool = False
+    is_one_line: bool = False
+    is_grey: bool = False
     layout: str | None = None
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
@@ -50,7 +56,9 @@ class Block:
         is_right: NDArray[np.bool_] = (values == 1) | is_background
         return None if is_right.all() else int(is_right.argmin())
 
-    def wrong_value(self, index: int) -> InputError:
+    def wrong_value(self) -> InputError:
+        is_number = np.isfinite(self.values).ravel()
+        index = (self.first_wrong_cell() or 0) if is_number.all() else int(is_number.argmin())
         value = f"{self.values.flat[index]:g}"
         if not self.lines:
             return InputError(
@@ -156,4 +164,14 @@ def title_of(line: str) -> str:
     line = line.strip()
     if line.startswith("[") and line.endswith("]"):
         return line[1:-1]
-    return line.strip(" \t#%;,:=[]\"'")
+    title = line.strip(" \t#%;,:=[]\"'")
+    return "" if SIZES.fullmatch(title) else title
+
+
+def without_file_title(blocks: list[Block]) -> list[Block]:
+    """A line above the first of several nameless patterns counts or describes them all."""
+    if len(blocks) < 2 or any(block.name for block in blocks[1:]):
+        return blocks
+    first, *others = blocks
+    is_title = " " in first.name or first.name == str(len(blocks))
+    return [replace(first, name=""), *others] if is_title else blocks

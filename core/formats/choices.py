@@ -1,5 +1,6 @@
 """Ranks the ways to read a file's arrays, and says what is still in doubt."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,20 @@ import numpy as np
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats.about import About, joined_about
 from hopfield_lab.core.formats.groups import Group, tidy_names
-from hopfield_lab.core.formats.layouts import Arrangement, Shape, arrangements, evident
-from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, PatternSet, check_limits
+from hopfield_lab.core.formats.layouts import (
+    CLEARLY_SMOOTH,
+    Arrangement,
+    Shape,
+    arrangements,
+    evident,
+    large_arrangements,
+)
+from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, Numbers, PatternSet, check_limits
 
 SHAPE_IN_NAME = re.compile(r"(\d{1,2})[x×](\d{1,2})", re.IGNORECASE)
+MARGIN = 0.02
+PLAINLY_A_PICTURE = 0.8
+"""A smoothness that large pictures have, and tables of similar patterns do not."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,51 @@ class Source:
     def possible(self) -> list[Arrangement]:
         found = arrangements(self.group.arrays, self.wishes.shape)
         stated = [each for each in found if each.layout == self.group.blocks[0].layout]
-        return stated if stated and not self.wishes.layout else found
+        if stated and not self.wishes.layout:
+            return stated
+        if not self.wishes.shape:
+            within = [each for each in found if each.count <= MAX_PATTERNS]
+            return self._large + ([] if self._too_many else within)
+        # The shape is then either the patterns' own, or a grid to shrink them to.
+        found = [each for each in found if self.wishes.layout in (None, each.layout)]
+        least = max([PLAINLY_A_PICTURE] + [each.smoothness + MARGIN for each in found])
+        plain = [each for each in self._large if each.smoothness >= least]
+        if any(self.wishes.order in (None, each.order) for each in plain):
+            return self._large
+        return found or self._large
+
+    @cached_property
+    def _small(self) -> list[Arrangement]:
+        return arrangements(self.group.arrays, None)
+
+    @cached_property
+    def _large(self) -> list[Arrangement]:
+        """Its likeliest reading as large pictures, with its transpose, unless it is a table."""
+        layout = self.wishes.layout
+        found = large_arrangements(self.group.arrays)
+        if not (found := [each for each in found if layout in (None, each.layout)]):
+            return []
+        best = max(found, key=lambda each: each.likelihood + 0.1 * (each.layout == "stacked"))
+        # Strips of a picture are as smooth as the whole, so they prove nothing against it.
+        rivals = [
+            each
+            for each in self._small
+            if layout in (None, each.layout)
+            if not (each.layout in ("stacked", "sequence") and set(each.shape) & set(best.shape))
+        ]
+        if any(each.likelihood + MARGIN > best.likelihood for each in rivals):
+            return []
+        if best.layout == "stacked":  # two squares may also be one tall picture
+            return [each for each in found if each.layout in ("stacked", "picture")]
+        same = [each for each in found if each.layout == best.layout]
+        return [each for each in same if math.isclose(each.likelihood, best.likelihood)]
+
+    @cached_property
+    def _too_many(self) -> Arrangement | None:
+        """Such as all of MNIST. Any reading that is within the limits would be a wrong one."""
+        best = max(self._large or self._small, key=lambda each: each.likelihood, default=None)
+        is_clear = best and best.count > MAX_PATTERNS and best.smoothness >= CLEARLY_SMOOTH
+        return best if is_clear else None
 
     @cached_property
     def ranked(self) -> list[Arrangement]:
@@ -49,6 +104,8 @@ class Source:
     def settled(self) -> Arrangement | None:
         found, wishes = self.ranked, self.wishes
         from_matlab = self.group.blocks[0].from_matlab
+        if any(each.is_large for each in found):
+            return found[0] if len(found) == 1 else None
         if wishes.shape and wishes.order:
             found = [each for each in found if each.order] or found
         if found and all(np.array_equal(each.cells, found[0].cells) for each in found[1:]):
@@ -66,7 +123,12 @@ class Source:
         named = SHAPE_IN_NAME.search(block.file)
         if named and sorted(map(int, named.groups())) == sorted(each.shape):
             score += 0.2
+        if math.prod(each.shape) in self.group.neurons:
+            score += 1
         # A picture and its transpose are equally smooth; only habit tells them apart.
+        if block.is_one_line and each.count > 1:
+            # MATLAB writes a whole matrix on one line, by columns. NumPy would break the lines.
+            return score + 0.002 * (each.shape[0] >= each.shape[1]) + 0.001 * (each.order != "rows")
         if each.order:
             score += 0.002 * ((each.order == "columns") == block.from_matlab)
         return score + 0.001 * (each.shape[0] >= each.shape[1]) * (each.order == "columns")
@@ -82,7 +144,7 @@ class Source:
 
     def doubt(self) -> InputError:
         file, best = self.group.blocks[0].file, self.ranked[0]
-        if not self.wishes.shape:
+        if not self.wishes.shape and not best.is_large:
             shapes = dict.fromkeys("{}x{}".format(*each.shape) for each in self.ranked)
             return InputError(
                 "{file} does not say how its values form pictures. Give shape (rows, then "
@@ -107,6 +169,17 @@ class Source:
 
     def misfit(self) -> InputError:
         block = self.group.blocks[0]
+        if self._too_many:
+            return InputError(
+                "{file} holds {count} pictures of {rows}×{cols}, and a set holds up to {most}. "
+                "Save only the ones that you need.",
+                code="too_large",
+                file=block.file,
+                count=self._too_many.count,
+                rows=self._too_many.shape[0],
+                cols=self._too_many.shape[1],
+                most=MAX_PATTERNS,
+            )
         size = "×".join(map(str, block.values.shape))
         if shape := self.wishes.shape:
             return InputError(
@@ -132,10 +205,26 @@ class Choice:
 
     parts: list[tuple[Group, Arrangement]]
 
+    @property
+    def is_large(self) -> bool:
+        return self.parts[0][1].is_large
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the values are the cells, with no fitting and no threshold."""
+        return not any(each.is_large or each.is_grey for _, each in self.parts)
+
+    def names(self) -> list[str]:
+        check_limits(sum(each.count for _, each in self.parts), 1, 1)
+        return tidy_names([name for group, each in self.parts for name in group.names(each)])
+
     def patterns(self) -> PatternSet:
-        check_limits(sum(each.count for _, each in self.parts), *self.parts[0][1].shape)
-        names = [name for group, each in self.parts for name in group.names(each)]
-        return PatternSet(np.concatenate([each.cells for _, each in self.parts]), tidy_names(names))
+        names = self.names()
+        return PatternSet(np.concatenate([each.cells for _, each in self.parts]), names)
+
+    def pictures(self) -> list[Numbers]:
+        """The brightness of each, from 0 to 255."""
+        return [picture for _, each in self.parts for picture in each.brightness]
 
     def about(self) -> About:
         return joined_about([part for group, each in self.parts for part in group.abouts(each)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from hopfield_lab.core.errors import InputError, shown
 from hopfield_lab.core.formats.about import CUE_ONLY, FIELDS, About, about_from
-from hopfield_lab.core.formats.blocks import Block, Budget, check_even, title_of
+from hopfield_lab.core.formats.blocks import Block, Budget, check_even, title_of, without_file_title
 from hopfield_lab.core.patterns import MAX_SIDE, Cells, PatternSet
 
 INKS = "#Xx*@█■+"
@@ -73,7 +73,8 @@ def read_drawings(file: str, text: str, budget: Budget) -> list[Block]:
             last.name = title_of(line)
     drawings = _rejoined([drawing for drawing in drawings if drawing.rows])
     budget.spend(blocks=len(drawings))
-    return [_block(file, each, ink, about_from(fields, [each.is_cue])) for each in drawings]
+    blocks = [_block(file, each, ink, about_from(fields, [each.is_cue])) for each in drawings]
+    return blocks if has_headings else without_file_title(blocks)
 
 
 def _unquoted(value: str) -> str:

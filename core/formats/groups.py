@@ -11,8 +11,9 @@ import numpy as np
 from hopfield_lab.core.errors import InputError, check_choice, shown
 from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.formats.blocks import Block
+from hopfield_lab.core.formats.kinds import as_brightness, is_weights, patterns_among
 from hopfield_lab.core.formats.layouts import Arrangement
-from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_SIDE, Cells, from_mask
+from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_SIDE, Numbers, from_mask
 
 MAX_GROUPS = 32
 
@@ -21,9 +22,15 @@ MAX_GROUPS = 32
 class Group:
     blocks: list[Block]
     has_several_files: bool
+    neurons: frozenset[int]
+    """The sizes of the weight matrices that lie beside these."""
 
     @cached_property
-    def arrays(self) -> Cells:
+    def arrays(self) -> Numbers:
+        """Cells or, if any block is grey, brightness."""
+        if any(block.is_grey for block in self.blocks):
+            greys = [block if block.is_grey else as_brightness(block) for block in self.blocks]
+            return np.stack([block.values for block in greys])
         return from_mask(np.stack([block.values == 1 for block in self.blocks]))
 
     @property
@@ -82,16 +89,10 @@ def group_blocks(blocks: list[Block], variable: str | None) -> list[Group]:
         wanted = [check_choice("variable", name.strip(), known) for name in variable.split(",")]
         blocks = [block for block in blocks if block.name in wanted]
     blocks = [block for block in blocks if block.values.size > 1 or block.layout]
+    neurons = frozenset(len(block.values) for block in blocks if is_weights(block.values))
     good: dict[tuple[int, ...], list[Block]] = {}
-    bad = []
-    for block in blocks:
-        if (index := block.first_wrong_cell()) is None:
-            good.setdefault(block.values.shape, []).append(block)
-        else:
-            bad.append((block, index))
-    for block, index in sorted(bad, key=lambda each: -each[0].values.size):
-        if not good or block.values.shape in good or _is_spoilt_pattern(block):
-            raise block.wrong_value(index)
+    for block in patterns_among(blocks, neurons, is_named=variable is not None):
+        good.setdefault(block.values.shape, []).append(block)
     ranked = sorted(good.values(), key=lambda same: (-len(same), -same[0].values.size))
     for same in ranked[1:]:
         _check_belongs_apart(same[0], ranked[0][0])
@@ -101,7 +102,7 @@ def group_blocks(blocks: list[Block], variable: str | None) -> list[Group]:
             most=MAX_GROUPS,
         )
     several_files = len({block.file for block in blocks}) > 1
-    return [Group(same, several_files) for same in good.values()]
+    return [Group(same, several_files, neurons) for same in good.values()]
 
 
 def _without_spare_axes(block: Block) -> Block:
@@ -110,11 +111,6 @@ def _without_spare_axes(block: Block) -> Block:
     if not block.layout and values.ndim > 2:
         values = values.squeeze()
     return replace(block, values=np.atleast_2d(values))
-
-
-def _is_spoilt_pattern(block: Block) -> bool:
-    values = block.values
-    return values.size > 8 and bool(np.mean(np.abs(values) == 1) > 0.9)
 
 
 def _check_belongs_apart(block: Block, usual: Block) -> None:

@@ -1,4 +1,4 @@
-"""Images: fitted to a grid with a threshold, or the lab's own sheet of patterns."""
+"""Images: any picture as shades of grey, or the lab's own sheet of patterns."""
 
 import io
 import json
@@ -7,20 +7,19 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps, PngImagePlugin
+from PIL import Image, ImageOps, PngImagePlugin, TiffImagePlugin
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats.about import CUE_ONLY, About, about_from
 from hopfield_lab.core.formats.blocks import Block, Budget, decoding
-from hopfield_lab.core.patterns import Floats, Numbers, PatternSet, check_limits
+from hopfield_lab.core.formats.fitting import EVEN
+from hopfield_lab.core.patterns import PatternSet, check_limits
 
 KINDS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "PPM")
 MAX_PIXELS = 40_000_000
 WORKING_SIDE = 512
 SHEET_KEY = "hopfield-lab"
 GUTTER_GREY = 200
-EVEN = 0.1
-"""An image whose brightness varies less than this is blank."""
 
 
 def read_image(file: str, data: bytes, budget: Budget) -> list[Block]:
@@ -30,6 +29,8 @@ def read_image(file: str, data: bytes, budget: Budget) -> list[Block]:
             image = Image.open(io.BytesIO(data), formats=KINDS)
         except Image.DecompressionBombError:
             raise _too_many_pixels(file) from None
+        except OSError as error:
+            raise _unknown_kind(file, data) from error
         image.draft("L", (WORKING_SIDE, WORKING_SIDE))  # a JPEG can unpack straight to less
         if image.width * image.height > MAX_PIXELS:
             raise _too_many_pixels(file)
@@ -40,6 +41,32 @@ def read_image(file: str, data: bytes, budget: Budget) -> list[Block]:
         grey = _grey(image)
         grey.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.BOX)
         return [Block(file, "", np.asarray(grey), layout="image")]
+
+
+def _unknown_kind(file: str, data: bytes) -> InputError:
+    """Pillow gives one error for a damaged header, and for a kind of pixel that it lacks."""
+    if data.startswith((b"II*", b"MM\0*")) and _is_whole_tiff(data):
+        return InputError(
+            "{file} is whole, but Pillow, the image library, cannot read this kind of TIFF. "
+            "Save it as PNG.",
+            file=file,
+        )
+    return InputError(
+        "{file} is damaged, or is a kind of image that cannot be read here. Save it again as PNG.",
+        file=file,
+    )
+
+
+def _is_whole_tiff(data: bytes) -> bool:
+    """Whether the file holds all the strips or tiles of pixels that its directory lists."""
+    tags, stream = TiffImagePlugin.ImageFileDirectory_v2(data[:8]), io.BytesIO(data)
+    stream.seek(tags.next)
+    tags.load(stream)
+    starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS, ())
+    sizes = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(
+        TiffImagePlugin.TILEBYTECOUNTS, ()
+    )
+    return bool(sizes) and all(at + n <= len(data) for at, n in zip(starts, sizes, strict=True))
 
 
 def _too_many_pixels(file: str) -> InputError:
@@ -64,46 +91,6 @@ def _grey(image: Image.Image) -> Image.Image:
         np.asarray(on_paper).min() > 255 * (1 - EVEN) and not np.asarray(alpha).all()
     )
     return ImageOps.invert(alpha) if is_white_on_nothing else on_paper
-
-
-def fit_image(grey: Numbers, shape: tuple[int, int], fit: str) -> Floats:
-    """The brightness of each cell, from 0 to 1."""
-    image, size = Image.fromarray(grey), shape[::-1]
-    if fit == "drawing":
-        image = _pen_strokes(image)
-    if fit != "stretch":
-        pixels = np.asarray(image)
-        edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-        scale = min(size[0] / image.width, size[1] / image.height)
-        inner = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-        paper = Image.new("L", size, 255 if fit == "drawing" else int(np.median(edge)))
-        corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
-        paper.paste(image.resize(inner, Image.Resampling.BOX), corner)
-        image = paper
-    brightness: Floats = np.asarray(image.resize(size, Image.Resampling.BOX)) / 255
-    # A pen's line covers little of a cell, so it has to count for more.
-    return np.clip(1 - 4 * (1 - brightness), 0, 1) if fit == "drawing" else brightness
-
-
-def _pen_strokes(image: Image.Image) -> Image.Image:
-    """What is darker than the paper around it, cropped. This removes a photograph's shadows."""
-    coarse = image.resize((24, 24), Image.Resampling.BOX).filter(ImageFilter.MaxFilter(5))
-    paper = np.asarray(coarse.resize(image.size, Image.Resampling.BILINEAR))
-    is_ink = np.asarray(image) < 0.7 * paper
-    strokes = Image.fromarray(is_ink).convert("L")
-    return ImageOps.invert(strokes.crop(strokes.getbbox()))
-
-
-def best_threshold(brightness: Floats) -> float:
-    """Otsu's threshold: the cut that sets dark and light cells furthest apart."""
-    values = np.sort(brightness, axis=None)
-    if values[-1] - values[0] < EVEN:
-        return 0.5
-    dark = np.arange(1, len(values))
-    dark_sums = values.cumsum()[:-1]
-    gaps = (values.sum() - dark_sums) / dark[::-1] - dark_sums / dark
-    cut = int(np.argmax(dark * dark[::-1] * gaps**2))
-    return float(values[cut] + values[cut + 1]) / 2
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ NAME = re.compile(
 )
 TRANSPOSE = re.compile(r"((, ?dtype=[\w.]+)?\))?(\.?'|\.T\b|\.transpose\(\))")
 TRANSPOSE_CALL = re.compile(r"transpose\((np\.array\()?\Z")
+OPEN_CALL = re.compile(r"(\w+)\((?:[^()]|\([^()]*\))*\Z")
+CALL = re.compile(r"\b(?!(?:array|asarray|matrix|tensor|transpose)\()\w+\(")
+"""Of a function that does more than make an array."""
+LONGEST_ARGUMENT = 6
+"""A list of up to this many values in a call is a range, a size or a colour."""
 JOINED_LINE = "\v"
 """Stands for a line end that does not end a row."""
 
@@ -58,6 +63,7 @@ def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
     text = STRING_OR_COMMENT.sub(r"\1", text)
     text = CONTINUATION.sub(JOINED_LINE, NUMPY_SCALAR.sub(r"\1", text))
     parser = _Parser(file, text, budget)
+    is_program = CALL.search(text[:200_000]) is not None
     blocks, previous_end, subscript_end = [], 0, -1
     for node in parser.outermost_lists():
         before = text[max(previous_end, node.start - 100) : node.start]
@@ -71,6 +77,9 @@ def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
         named = NAME.search(before)
         name = (named[1] or named[2]) if named else ""
         values, lines = parser.array(node, is_outermost=True, is_named=bool(name))
+        is_short = values.ndim == 1 and len(values) <= LONGEST_ARGUMENT
+        if is_program and is_short and (len(values) <= 2 or _is_argument(text, node)):
+            continue
         transposed = TRANSPOSE.match(text, node.end) or TRANSPOSE_CALL.search(before)
         if transposed:
             values, lines = values.T, lines[:1]
@@ -79,6 +88,11 @@ def read_literals(file: str, text: str, budget: Budget) -> list[Block]:
         matlab = bool(transposed) or text.startswith(";", node.end)
         blocks.append(Block(file, name, values, lines, is_variable=bool(name), from_matlab=matlab))
     return blocks
+
+
+def _is_argument(text: str, node: _List) -> bool:
+    call = OPEN_CALL.search(text[max(0, node.start - 200) : node.start])
+    return bool(call and CALL.match(call[0]))
 
 
 class _Parser:

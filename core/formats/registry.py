@@ -39,7 +39,7 @@ def _on_demand(name: str) -> Callable[..., Any]:
     return lambda *args: resolve_name(f"hopfield_lab.core.formats.{name}")(*args)
 
 
-IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II\*\0|MM\0\*|RIFF....WEBP|....ftypavi"
+IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP|....ftypavi"
 PORTABLE_BITMAP = rb"P[1-6]\s+(#[^\n]*\s+)*+[1-9]\d*\s+[1-9]\d*\s"
 
 BINARY_READERS: dict[str, Reader[bytes]] = {

@@ -13,6 +13,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats.about import CUE_ONLY, FIELDS, About, about_from
 from hopfield_lab.core.formats.blocks import (
     MAX_CELLS,
+    SIZES,
     Block,
     Budget,
     Numerals,
@@ -20,7 +21,9 @@ from hopfield_lab.core.formats.blocks import (
     decoding,
     not_a_number,
     title_of,
+    without_file_title,
 )
+from hopfield_lab.core.formats.kinds import has_shades, label_column
 from hopfield_lab.core.patterns import MAX_SIDE, Floats, PatternSet
 from hopfield_lab.core.spreadsheet import from_text, spreadsheet
 
@@ -28,6 +31,7 @@ SEPARATORS = "\t;,|"
 PACKED = re.compile(r"[01]{2,}")
 CELL_HEADER = re.compile(r"r(\d{1,2})c(\d{1,2})", re.IGNORECASE | re.ASCII)
 NAME_HEADERS = {"name", "label", "nume"}
+CLASS_HEADERS = {"class", "target", "digit", *NAME_HEADERS}
 INDEX_HEADERS = {"", "unnamed: 0", "id", "index", "class", "pattern", *NAME_HEADERS}
 OWN_HEADER = re.compile(r'^"?name"?([,;\t])"?r\d+c\d+\b', re.MULTILINE)
 SAMPLE = 10_000
@@ -77,7 +81,9 @@ def _split(lines: list[str]) -> Iterator[list[str]]:
     """Cut every line as the line with the most ones and zeros is cut."""
     sample = max(lines[:2000], key=_likeness_to_data).strip(SEPARATORS + ' "').strip()
     separator = next((each for each in SEPARATORS if each in sample[-200:]), None)
-    is_packed = PACKED.fullmatch(sample.rsplit(separator, 1)[-1].strip() if sample else "")
+    *before, last = sample.split(separator, 100) or [""]
+    # A row of greys may end with 10 or 101, but has many cells before it.
+    is_packed = PACKED.fullmatch(last := last.strip()) and len(before) < len(last)
     for line in lines:
         if line.startswith(("# ", "% ", "//")):
             cells = [line]
@@ -112,6 +118,8 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
         if cells and _is_data(cells, values, table):
             if len(table.rows) == 1 and len(table.rows[0]) == 1 and len(cells) > 2:
                 tables[-1] = table = _Table(table.texts[0][0].strip())  # a digit as a title
+            elif _is_sizes(table, values):
+                tables[-1] = table = _Table()
             ends = [*range(min(EDGE, len(cells))), len(cells) - 1]
             words = np.isnan(values).nonzero()[0][: 20 * EDGE].tolist()
             table.rows.append(values)
@@ -119,6 +127,8 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
             table.lines.append(line)
             table.fields.append(fields)
             continue
+        if _is_sizes(table, values):
+            tables[-1] = table = _Table()
         if table.rows:
             budget.spend(blocks=len(table.rows) > 1)
             tables.append(table := _Table())
@@ -126,7 +136,16 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
             table.header = [cell.strip() for cell in cells]
             table.name = title_of(" ".join(table.header[:8])) if len(cells) < 8 else table.name
     tables = _rejoined([table for table in tables if table.rows])
-    return [block for table in tables if (block := _block(file, table)).values.size]
+    blocks = [block for table in tables if (block := _block(file, table)).values.size]
+    return without_file_title(blocks)
+
+
+def _is_sizes(table: _Table, next_row: Floats) -> bool:
+    """Whether its only row so far is a line such as "5 5 3", which the next row is not like."""
+    if len(table.rows) != 1 or len(row := table.rows[0]) > 3 or np.count_nonzero(row > 1) < 2:
+        return False
+    is_unlike = len(next_row) != len(row) or (row.max() <= MAX_SIDE and next_row.max() <= 1)
+    return bool(is_unlike and SIZES.fullmatch(" ".join(f"{each:g}" for each in row)))
 
 
 def _fields_apart(rows: Iterable[list[str]]) -> Iterator[tuple[list[str], dict[str, str]]]:
@@ -158,8 +177,17 @@ def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
         return False
     if _counts_up(numbers):
         return False
-    has_repeats = len(numbers) > 2 and len(np.unique(numbers)) < len(numbers)
-    return bool(2 * count > filled or (has_repeats and len(numbers) == filled))
+    words = filled - len(numbers)
+    is_mostly_numbers = len(numbers) > 2 and words <= (EDGE - 1) * (len(numbers) >= 8)
+    return bool(2 * count > filled or (is_mostly_numbers and not _could_be_header(numbers)))
+
+
+def _could_be_header(numbers: Floats) -> bool:
+    """Columns may be named with numbers, but not with repeats, fractions or greys."""
+    if len(np.unique(numbers)) < len(numbers) or (numbers != numbers.round()).any():
+        return False
+    is_like_greys = len(numbers) + 30 < numbers.max() < 256 and not (np.diff(numbers) > 0).all()
+    return not is_like_greys
 
 
 def _counts_up(numbers: Floats) -> bool:
@@ -204,17 +232,21 @@ def _block(file: str, table: _Table) -> Block:
     while start < end and not any(column(start)):
         start += 1
     names: list[str] = []
+    has_greys = has_shades(values[:, min(start + EDGE - 1, end - 1) :])
     for turn in range(EDGE - 1):
         heading = header[start].lower() if header and len(table.header) == end > start else None
         heading = None if turn and not heading else heading
-        if start < end - 1 and (heading in INDEX_HEADERS or _is_labels(values[:, start])):
+        if start < end - 1 and (
+            heading in INDEX_HEADERS or _is_labels(values[:, start], has_greys)
+        ):
             is_index = heading not in NAME_HEADERS and np.array_equal(
                 values[:, start], np.arange(len(values))
             )
             names = names if is_index else column(start)
             start += 1
     has_company = bool(header) or len(values) > 1
-    ends_with_names = bool(header) and header[-1].lower() in NAME_HEADERS
+    name_headers = CLASS_HEADERS if has_greys else NAME_HEADERS
+    ends_with_names = bool(header) and header[-1].lower() in name_headers
     if end - start > 2 and (ends_with_names or (has_company and np.isnan(values[:, -1]).all())):
         names, end = names or column(end - 1), end - 1
     values = values[:, start:end]
@@ -222,14 +254,18 @@ def _block(file: str, table: _Table) -> Block:
         row, at = divmod(int(is_word.argmax()), end - start)
         raise not_a_number(file, table.lines[row], table.texts[row].get(start + at, ""))
     header = header[start:end]
+    if has_greys and not names and (labels := label_column(values)) is not None:
+        names = [f"{each:g}" for each in values[:, labels]]
+        values = np.delete(values, labels, axis=1)
+        del header[labels : labels + 1]
     name = "" if header else table.name
     block = Block(file, name, values, table.lines, row_names=names, column_names=header)
-    return _placed_by_header(replace(block, about=_about(table)))
+    return _placed_by_header(replace(block, about=_about(table), is_one_line=len(values) == 1))
 
 
-def _is_labels(column: Floats) -> bool:
-    """One odd value in a column is a mistake; several make it a column of names."""
-    odd = np.count_nonzero((np.abs(column) != 1) & (column != 0))
+def _is_labels(column: Floats, has_greys: bool) -> bool:
+    """One odd value in a column is a mistake; several make it names, unless all is grey."""
+    odd = 0 if has_greys else np.count_nonzero((np.abs(column) != 1) & (column != 0))
     is_varied = len(np.unique(column)) > 2 or np.isnan(column).all()
     return bool(np.isnan(column).all() or (odd > 1 and is_varied) or _counts_up(column))
 

@@ -43,6 +43,14 @@ def test_it_converts(suffix):
     assert np.array_equal(read_patterns(f"out.{suffix}").cells, DIGITS)
 
 
+def test_large_pictures_are_previewed_under_options_that_shrink_them():
+    np.save("large.npy", DIGITS.repeat(10, axis=1).repeat(10, axis=2).reshape(8, -1))
+    asked = run("patterns large.npy").stderr
+    offers = [line for line in asked.splitlines() if line.startswith("--shape")]
+    assert offers[::2] == ["--shape 60x50 --order rows", "--shape 60x50 --order rows --fit drawing"]
+    assert all(run(f"patterns large.npy {offer}").exit_code == 0 for offer in offers)
+
+
 def test_converting_keeps_a_sets_title_rule_and_cues():
     written = write_patterns(preset("tiny"), "text", About("Două, mici", "dense", 4, (1,)))
     Path("a.txt").write_bytes(written)

@@ -8,9 +8,10 @@ import click
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats import PATTERN_FORMATS, About, readings, write_patterns
+from hopfield_lab.core.formats.candidates import FITS
 from hopfield_lab.core.formats.drawings import draw
 from hopfield_lab.core.formats.layouts import LAYOUTS
-from hopfield_lab.core.formats.reading import FITS, File, certain_reading, load_files
+from hopfield_lab.core.formats.reading import File, certain_reading, load_files
 from hopfield_lab.core.formats.registry import format_of
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import is_preset, preset
@@ -26,8 +27,8 @@ GAP = "   "
 @click.option("--order", type=order_type, help=ORDER_HELP)
 @click.option("--variable", metavar="NAME[,NAME]", help="The variables that hold the patterns.")
 @click.option("--layout", type=click.Choice(LAYOUTS), help="Where the patterns lie in an array.")
-@click.option("--fit", type=click.Choice(list(FITS)), help="How images are put on the grid.")
-@click.option("--threshold", type=float, help="Image cells darker than this (0 to 1) are ink.")
+@click.option("--fit", type=click.Choice(list(FITS)), help="How large pictures fit the grid.")
+@click.option("--threshold", type=float, help="Grey cells darker than this (0 to 1) are ink.")
 @click.option("--invert", is_flag=True, help="Swap ink and background.")
 @click.option(
     "--output",
@@ -84,6 +85,8 @@ def _preview(files: list[File], options: dict[str, Any]) -> None:
             flags += f" --order {reading.order}"
         if len({each.layout for each in found}) > 1:
             flags += f" --layout {reading.layout}"
+        if reading.fit not in (None, "whole"):
+            flags += f" --fit {reading.fit}"
         if len({each.variable for each in found}) > 1:
             flags += f" --variable {','.join(reading.variables)}"
         label = reading.label.format(**reading.values)
