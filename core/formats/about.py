@@ -44,7 +44,7 @@ def about_from(fields: Mapping[str, Any], cue_marks: Iterable[object]) -> About:
     whole = re.fullmatch(r"\s*(\d{1,9})([.,]0*)?\s*", str(degree))
     return About(
         str(fields.get(TITLE, "")),
-        fields.get(RULE) or None,
+        str(fields.get(RULE) or "").strip().lower() or None,
         int(whole[1]) if whole else degree,
         tuple(index for index, mark in enumerate(cue_marks) if mark == 1),
     )

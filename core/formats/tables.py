@@ -30,6 +30,7 @@ from hopfield_lab.core.spreadsheet import from_text, spreadsheet
 SEPARATORS = "\t;,|"
 PACKED = re.compile(r"[01]{2,}")
 CELL_HEADER = re.compile(r"r(\d{1,2})c(\d{1,2})", re.IGNORECASE | re.ASCII)
+PIXEL_HEADER = re.compile(r"(?:pixel|pix|px)[ _]?(\d{1,7})", re.IGNORECASE | re.ASCII)
 NAME_HEADERS = {"name", "label", "nume"}
 CLASS_HEADERS = {"class", "target", "digit", *NAME_HEADERS}
 INDEX_HEADERS = {"", "unnamed: 0", "id", "index", "class", "pattern", *NAME_HEADERS}
@@ -152,8 +153,9 @@ def _fields_apart(rows: Iterable[list[str]]) -> Iterator[tuple[list[str], dict[s
     """Each row without the columns that are about the set, and what it had in them."""
     columns: dict[int, str] = {}
     for cells in rows:
-        if not columns and "r1c1" in cells:
-            columns = {cells.index(name): name for name in FIELDS if name in cells}
+        if not columns and any(CELL_HEADER.fullmatch(cell.strip()) for cell in cells[:8]):
+            names = (cell.strip().lower().replace(" ", "_") for cell in cells)
+            columns = {at: name for at, name in enumerate(names) if name in FIELDS}
         present = sorted((at for at in columns if at < len(cells)), reverse=True)
         yield cells, {columns[at]: from_text(cells.pop(at)) for at in present}
 
@@ -260,7 +262,8 @@ def _block(file: str, table: _Table) -> Block:
         del header[labels : labels + 1]
     name = "" if header else table.name
     block = Block(file, name, values, table.lines, row_names=names, column_names=header)
-    return _placed_by_header(replace(block, about=_about(table), is_one_line=len(values) == 1))
+    block = replace(block, about=_about(table), is_one_line=len(values) == 1)
+    return _placed_by_header(_sorted_by_header(block))
 
 
 def _is_labels(column: Floats, has_greys: bool) -> bool:
@@ -268,6 +271,15 @@ def _is_labels(column: Floats, has_greys: bool) -> bool:
     odd = 0 if has_greys else np.count_nonzero((np.abs(column) != 1) & (column != 0))
     is_varied = len(np.unique(column)) > 2 or np.isnan(column).all()
     return bool(np.isnan(column).all() or (odd > 1 and is_varied) or _counts_up(column))
+
+
+def _sorted_by_header(block: Block) -> Block:
+    """A program that sorts columns by name puts pixel10 before pixel2."""
+    matches = [PIXEL_HEADER.fullmatch(name) for name in block.column_names]
+    numbers = [int(match[1]) for match in matches if match]
+    if not numbers or len(numbers) != len(matches):
+        return block
+    return replace(block, values=block.values[:, np.argsort(numbers)], column_names=())
 
 
 def _placed_by_header(block: Block) -> Block:

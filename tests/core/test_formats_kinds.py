@@ -69,6 +69,10 @@ LABELLED = {
     "savetxt": saved(np.savetxt, np.column_stack([CLASSES, FLAT / 255])),
     "header": table([["label", *PIXELS], *np.column_stack([CLASSES, FLAT])], ";"),
     "header last": table([[*PIXELS, "target"], *np.column_stack([FLAT, CLASSES])]),
+    "sorted by name": table(
+        [["label", *sorted(PIXELS)], *np.column_stack([CLASSES, FLAT[:, np.argsort(PIXELS)]])]
+    ),
+    "json as text": json.dumps({"x": (FLAT / 255).astype(str).tolist(), "y": CLASSES}),
     "pandas": table([["", "label", *PIXELS], *np.column_stack([range(4), CLASSES, FLAT])]),
     "npz": saved(np.savez, x=greys(SQUARE).astype(np.uint8), y=CLASSES),
     "one-hot": saved(savemat, {"X": FLAT.T / 255, "Y": np.eye(10)[CLASSES].T}),

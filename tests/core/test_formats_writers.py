@@ -99,6 +99,8 @@ def test_a_set_with_nothing_more_is_written_bare():
 def test_cues_follow_their_patterns_through_edits_and_joins():
     table = "name;r1c1;r1c2;cue_only;set_degree;set_title\nC;1;1\nB;1;-1;TRUE;4,0;T\nA;-1;1;0;4;T\n"
     assert about_in(table) == about_in(table, invert=True) == About("T", None, 4, (1,))
+    retyped = "Name, R1C1, R1C2, Set rule, Cue_only\nA, 1, 1, Dense, 1\nB, 1, -1, , 0\n"
+    assert about_in(retyped) == About(rule="dense", off=(0,))
     text = '; set_title = a "b"\n[D]\n; cue_only\n#.\n\n[E]\n##\n'
     assert about_in(text) == About('a "b"', off=(0,))
     assert about_in(table, text) == About(off=(1, 3))
