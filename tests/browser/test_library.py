@@ -196,6 +196,17 @@ def test_the_threshold_decides_what_is_ink(lab):
     expect(page.locator("#memories .off")).to_contain_text("bands")
 
 
+def test_a_grey_array_has_a_threshold_too(lab):
+    greys = np.repeat(np.array([255, 180, 100, 0], np.uint8), 3)[:, None].repeat(10, axis=1)
+    file = io.BytesIO()
+    np.save(file, np.stack([greys, greys[::-1]]))
+    page = lab()
+    pick_file(page, "bands.npy", file.getvalue())
+    page.get_by_label("Ink is darker than").fill("15")
+    press(page, "Add as cues only")
+    expect_canvas(page, "1" * 30 + "0" * 90)
+
+
 def test_downloads(lab):
     page = lab("start=3&pmax1=0.75&pmax2=0.75")
     press(page, "Edit or import…")

@@ -205,6 +205,21 @@ def test_a_stale_tabs_strokes_land_on_no_other_memory(stale):
     assert on_server(stale, "/sets")["sets"][0]["version"] == own["version"] + 1
 
 
+def test_a_list_that_arrives_in_mid_edit_does_not_hide_that_the_tab_is_stale(stale):
+    held = []
+    stale.route("**/import", lambda route: held.append(route), times=1)
+    press(stale, "Import…")
+    stale.get_by_label("Or type or paste patterns as text").fill("#########.\n" * 12)
+    press(stale, "Read the text")
+    with stale.expect_request("**/import"):
+        press(stale, "Add to the present set")
+    stale.evaluate("dispatchEvent(new Event('visibilitychange'))")
+    expect_chosen(stale, "My set 1 (another version)")
+    held[0].continue_()
+    expect(stale.locator("dialog")).to_have_count(1)
+    assert saved(stale) == {"My set 1": "XOPasted text"}
+
+
 def test_a_stale_tab_deletes_nothing(stale):
     press(stale, "Delete…")
     press(stale, "Delete the set")

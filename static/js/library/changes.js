@@ -48,10 +48,16 @@ export function changeSet(lab, kind, propose) {
   const seen = catchUps;
   return inTurn(async () => {
     for (;;) {
-      if (kind !== "new" && !(await catchUp(lab))) return { ok: false };
+      if (lab.readOnly) return { ok: false };
+      if (kind !== "new" && isBehind(lab)) {
+        if (await catchUp(lab)) continue;
+        return { ok: false };
+      }
       if (kind === "alter" && catchUps !== seen) return overtaken();
+      // The list may be read again, or the run replaced, while the proposal is being made.
+      const base = { setup: lab.setup, recipe: lab.own.recipe, set: openSet(lab.setup) };
       const proposal = await propose();
-      const answer = proposal.ok ? await saveAndShow(lab, kind, proposal) : proposal;
+      const answer = proposal.ok ? await saveAndShow(lab, kind, base, proposal) : proposal;
       if (answer.error?.code !== "stale" || !(await loadSets()).ok) return answer;
     }
   });
@@ -101,10 +107,16 @@ function overtaken() {
   return { ok: false, error: { code: "stale", message } };
 }
 
+/** @param {Lab} lab */
+function isBehind({ setup }) {
+  const set = openSet(setup);
+  return set && (changedElsewhere(set) || !sameMemories(set, setup));
+}
+
 /** Returns whether the lab now shows the newest version, or no set of one's own. @param {Lab} lab */
 async function catchUp(lab) {
   const set = openSet(lab.setup);
-  if (!set || (sameMemories(set, lab.setup) && !changedElsewhere(set))) return true;
+  if (!set || !isBehind(lab)) return true;
   if (changedElsewhere(set)) undoable = [];
   if (!sameMemories(set, lab.setup)) {
     catchUps++;
@@ -117,20 +129,23 @@ async function catchUp(lab) {
   return show(lab, "change", { setup });
 }
 
-/** @param {Lab} lab @param {Kind} kind @param {Answer} proposal @returns {Promise<Answer>} */
-async function saveAndShow(lab, kind, { setup: proposed, title }) {
-  const { recipe } = lab.own;
+/**
+ * @param {Lab} lab @param {Kind} kind
+ * @param {{setup: Setup, recipe: Recipe, set?: OwnSet}} base what the proposal began from
+ * @param {Answer} proposal @returns {Promise<Answer>}
+ */
+async function saveAndShow(lab, kind, { setup, recipe, set }, { setup: proposed, title }) {
   /** @type {Partial<Setup>} */
   const changes = { ...proposed };
-  const next = { ...lab.setup, ...changes };
-  let before = openSet(lab.setup);
+  const next = { ...setup, ...changes };
+  let before = set;
   /** @type {OwnSet | undefined} */
   let after;
   // Switching a preset's memories on and off is a setting of the run, and makes no set.
-  if (kind === "new" || before || next.patterns !== lab.setup.patterns) {
+  if (kind === "new" || before || next.patterns !== setup.patterns) {
     patternSet(next.patterns); // fetched while the set is saved
     if (kind !== "new" && !before) {
-      const copy = await saveSet(undefined, { ...lab.setup, title: freeTitle() });
+      const copy = await saveSet(undefined, { ...setup, title: freeTitle() });
       if (!copy.ok) return copy;
       before = copy.set;
     }

@@ -13,8 +13,8 @@ import { rules, setupFor } from "./own-sets.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 /**
- * The first few patterns of one reading. An image's cell is ink from its step in `ink_from`.
- * @typedef {{rows: number, cols: number, label: string, variable: string, layout: string,
+ * The first few patterns of one reading. A grey cell is ink from its step in `ink_from`.
+ * @typedef {{rows: number, cols: number, label: string, variable: string,
  *   certain: boolean, count: number, names: string[], bits: string[],
  *   title: string, rule: string | null, off: number[], ink_from?: number[][], threshold?: number}} Reading
  */
@@ -110,15 +110,9 @@ class Importer {
   async #keep(into) {
     if (this.busy) return;
     const { lab, threshold, invert } = this;
-    const { rows, cols, layout, ink_from: isImage } = this.readings[this.chosen];
-    // Another threshold may merge two readings, so an image's is named rather than numbered.
-    const image = {
-      shape: `${rows}x${cols}`,
-      fit: layout,
-      threshold: threshold && threshold / STEPS,
-    };
-    const options = { invert, ...(isImage && image) };
-    const choice = { into, cues: [...this.cues], reading: isImage ? 0 : this.chosen };
+    const hasGreys = this.readings[this.chosen].ink_from;
+    const options = { invert, threshold: hasGreys ? threshold && threshold / STEPS : null };
+    const choice = { into, cues: [...this.cues], reading: this.chosen };
     const fileName = this.files.length === 1 ? this.files[0].name : "";
     this.set({ busy: true, problem: "" });
     const { ok, error } = await changeSet(lab, into === "new" ? "new" : "add", async () => {

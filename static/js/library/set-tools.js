@@ -37,10 +37,12 @@ export function setTools(editor) {
     <span class="small muted grow">
       ${ngettext("{n} pattern", "{n} patterns", names.length)} · ${rows}×${cols} · ${rules[lab.setup.rule].title}
     </span>
-    <button data-once @click=${() => openNewSet(editor)}>${_("New set…")}</button>
-    <button data-once @click=${() => openImport(lab)}>${_("Import…")}</button>
-    ${own ? ownTools(own) : nothing}
     ${iconButton("undo", _("Undo"), () => undoChange(lab), !canUndo(lab))}
+    <div class="row">
+      <button data-once @click=${() => openNewSet(editor)}>${_("New set…")}</button>
+      <button data-once @click=${() => openImport(lab)}>${_("Import…")}</button>
+      ${own ? ownTools(own) : nothing}
+    </div>
   </div>`;
 }
 
