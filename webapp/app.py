@@ -16,7 +16,7 @@ from hopfield_lab.webapp.postgres import needs_extra
 from hopfield_lab.webapp.proxy import behind_proxy
 from hopfield_lab.webapp.transport import Rooms, open_sockets
 
-FEATURES = ("lab", "classroom", "library", "experiments", "worksheet", "theory")
+FEATURES = ("lab", "trials", "classroom", "library", "experiments", "worksheet", "theory")
 """Each is a folder whose feature.py has register(app, hub)."""
 
 HTTP_ERRORS = {

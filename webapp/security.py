@@ -13,10 +13,9 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import cookies
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.data_folder import KEY_FILE
 from hopfield_lab.webapp.db import Base, Database
 
-KEY_FILE = "signing.key"
-"""Where a data folder of release 0.1 has its key."""
 POLICY = (
     "default-src 'self'; script-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; "
     "style-src 'self' 'unsafe-inline'; "

@@ -7,7 +7,7 @@ const home = path.match(/^\/c\/\w+(\/teacher)?/)?.[0] ?? (path === "/" ? path : 
 // On a class's pages a guest is someone new. The student whose work it was has left the class.
 const hasOwner = home === "/" || page.person !== "guest";
 
-for (const list of home ? ["unsaved"] : []) {
+for (const list of home ? ["trials", "unsaved"] : []) {
   const [old, present] = [`${list} ${url(home ?? "")}`, `${list} ${page.person}`];
   const items = hasOwner ? (recall(localStorage, old) ?? []) : [];
   localStorage.removeItem(old);

@@ -88,7 +88,7 @@ def test_work_with_no_class_survives_a_reload_and_a_restart(visit, own_server):
     page.evaluate("localStorage.clear()")
     page.reload()
     expect(page.locator("#answer textarea")).to_have_value("Typed while the server was down")
-    expect(page.locator("#score")).to_have_text("5 / 100 points")
+    expect(page.locator("#score")).to_have_text("5 / 90 points")
     student.turn_to(9)
     assert canvas_bits(page) == drawn
 
@@ -124,7 +124,8 @@ def test_the_teacher_paces_the_class_and_sees_who_is_stuck(visit, server):
     press(teacher, "Assign these")
     expect(page.locator("#score")).to_have_text("0 / 90 points")
     teacher.get_by_label("Deadline").fill("2020-01-01T12:00")
-    press(teacher, "Set deadline")
+    press(teacher, "Set deadline", "Stop taking answers")
+    expect(teacher.locator("#deadline-state")).to_contain_text("The deadline passed on Jan 1, 2020")
     expect(page.locator("#task")).to_contain_text("The deadline has passed")
 
     press(teacher, "Use another sheet…")
@@ -134,6 +135,8 @@ def test_the_teacher_paces_the_class_and_sees_who_is_stuck(visit, server):
         teacher.get_by_label("Upload a sheet").set_input_files(file)
         if text != sheet:
             expect(teacher.locator("dialog .problem")).to_have_text(re.compile("Task 1.*pints"))
+    expect(teacher.locator(".effects")).to_contain_text("the work of 1 student no longer counts")
+    press(teacher, "Confirm and use this sheet")
     expect(page.locator("#task-title")).to_have_text("1. Round and round")
     teacher.get_by_role("link", name="Answer key").click()
     expect(teacher.locator(".model")).to_contain_text("A two-cycle")

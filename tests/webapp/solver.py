@@ -1,9 +1,11 @@
 """A student who knows the answers, because the test looks their seed up in the database."""
 
+import csv
+from io import BytesIO
+
 import msgspec
 
 from hopfield_lab.webapp.worksheet.seats import own_seat
-from hopfield_lab.webapp.worksheet.sheet import problem_for
 from tests.webapp.school import Person
 
 
@@ -18,7 +20,7 @@ def problem_of(person, number):
     hub = person.app.extensions["hub"]
     seat = own_seat(hub.db, person.tab.connection.browser, person.code)
     task = seat.plan.sheet.tasks[number - 1]
-    return task.id, problem_for(hub.models, task, seat.paper.seed)
+    return task.id, seat.problem(hub.models, task)
 
 
 def message_for(task, answer):
@@ -37,3 +39,21 @@ def solve(person, number):
 
 def answer(person, number, **values):
     return person.ask("sheet_answer", task=problem_of(person, number)[0], values=values)
+
+
+def upload(teacher, content, language="en", **fields):
+    data = content.encode() if isinstance(content, str) else content
+    return teacher.browser.post(
+        f"/c/{teacher.code}/teacher/worksheet/sheet.toml?lang={language}",
+        data={"file": (BytesIO(data), "sheet.toml"), **fields},
+        headers={"Accept": "application/json"},
+    ).json
+
+
+def download(teacher):
+    return teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/sheet.toml").text
+
+
+def gradebook(teacher):
+    content = teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/gradebook.csv").data
+    return list(csv.reader(content.decode("utf-8-sig").splitlines()))

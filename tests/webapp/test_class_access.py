@@ -64,6 +64,7 @@ EVENTS = {
     "class_delete": (TEACHER, {}),
     "sheet_open": (STUDENT, {}),
     "sheet_draft": (STUDENT, {"task": "any"}),
+    "sheet_keep_run": (STUDENT, {"task": "any", "recipe": {}}),
     "sheet_measure": (STUDENT, {"task": "any", "series": "ink", "noise": 20}),
     "sheet_answer": (STUDENT, {"task": "any"}),
     "sheet_watch": (TEACHER, {}),
@@ -83,7 +84,7 @@ OWN_LAB |= {"memory_add", "memory_update", "memory_remove", "memory_type", "memo
 OWN_LAB |= {"memory_new_set", "memory_objections", "compare"}
 OWN_LAB |= {"weights", "weights_of", "weights_votes", "weights_shares", "weights_overlaps"}
 # These concern no class, and must then take no class's code.
-OUTSIDE_CLASSES = OWN_LAB | {"experiment", "experiment_cancel"}
+OUTSIDE_CLASSES = OWN_LAB | {"experiment", "experiment_cancel", "trial_add"}
 
 
 @pytest.fixture

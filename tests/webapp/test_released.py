@@ -11,12 +11,14 @@ from hopfield_lab.core import read_patterns
 from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.messages import parse
+from hopfield_lab.webapp.runs.setup import Setup
 from tests.released.stored import BUILT_IN_CLASS, FOLDER, SHOWN, client_of, data_folder
 from tests.webapp.school import Person, Teacher
 from tests.webapp.tab import Tab
 
 WORK = ("id", "number", "points", "earned", "status", "wrong", "draft", "runs", "measured")
-WORK += ("mark", "comment", "given", "setup")
+WORK += ("mark", "comment", "given")
 
 each_class = pytest.mark.parametrize("code", SHOWN["classes"])
 
@@ -48,6 +50,8 @@ def cut_to(new, old):
 def work_in(report):
     return [
         {name: task[name] for name in WORK}
+        # Once Hebb's rule is broken, the lab now starts from the memories that broke it.
+        | {"setup": "broken" in task["runs"] or parse(task["setup"], Setup)}
         | {"attempts": [(each["values"], each["right"]) for each in task["attempts"]]}
         for task in report["tasks"]
     ]
@@ -86,6 +90,7 @@ def test_the_exports_keep_their_figures(app, code, name):
         for each in (content, SHOWN["classes"][code]["files"][name])
     )
     for now, then in zip(new, old, strict=True):
+        assert now.keys() >= then.keys()
         for column, value in then.items():
             assert now[column] == value or is_mended(column, now, then), (column, then)
 
@@ -99,6 +104,12 @@ def is_mended(column, now, then):
             return now[column] == "Ana Țîru (2)"
         case "verdict":
             return now[column] == "recalled" and then["errors"] == "0"
+        case "pmax1" | "pmax2":
+            return now[column] == "" and "cue=" in then["link"]
+        case "nearest":
+            return (
+                now[column] == "" and now["memory"] == then[column] and then["verdict"] == "inverse"
+            )
         case "recalled":
             return (then["name"], now[column]) == ("Dan", "1")
     return False

@@ -1,6 +1,5 @@
 """The teacher's side of the worksheet, and the vote."""
 
-import csv
 import re
 import time
 
@@ -9,7 +8,7 @@ from sqlalchemy import func, select
 
 from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Poll, Progress, Vote
 from tests.webapp.school import Person, Pupil, Teacher, until
-from tests.webapp.solver import answer, problem_of, solve
+from tests.webapp.solver import answer, gradebook, problem_of, solve
 from tests.webapp.tab import tick
 
 
@@ -21,11 +20,6 @@ def teacher(app):
 @pytest.fixture
 def ana(app, teacher):
     return Pupil(app, teacher.code, "Ana Țîru")
-
-
-def gradebook(teacher):
-    content = teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/gradebook.csv").data
-    return list(csv.reader(content.decode("utf-8-sig").splitlines()))
 
 
 def test_the_table_and_the_gradebook_follow_the_work(app, teacher, ana):

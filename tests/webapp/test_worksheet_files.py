@@ -1,14 +1,12 @@
 """Sheets that teachers write."""
 
 import re
-from io import BytesIO
 from pathlib import Path
 
 import pytest
 
-from hopfield_lab.webapp.worksheet.reading import BUILT_IN
 from tests.webapp.school import Pupil, Teacher
-from tests.webapp.solver import problem_of, solve
+from tests.webapp.solver import download, problem_of, solve, upload
 
 MANUAL = (Path(__file__).parents[2] / "docs/worksheets.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -19,32 +17,12 @@ def teacher(app):
     return Teacher(app)
 
 
-def upload(teacher, content, language="en"):
-    data = content.encode() if isinstance(content, str) else content
-    return teacher.browser.post(
-        f"/c/{teacher.code}/teacher/worksheet/sheet.toml?lang={language}",
-        data={"file": (BytesIO(data), "sheet.toml")},
-        headers={"Accept": "application/json"},
-    ).json
-
-
 def test_the_manuals_sheet_is_solved_on_its_own_patterns(app, teacher):
     assert upload(teacher, EXAMPLE)["ok"]
     ana = Pupil(app, teacher.code)
     assert [solve(ana, number)["task"]["earned"] for number in (1, 2, 3)] == [4, 6, 10]
     assert problem_of(ana, 2)[1].names == ["plus", "cross", "half"]
-    assert teacher.browser.get(f"/c/{teacher.code}/teacher/worksheet/sheet.toml").text == EXAMPLE
-
-
-def test_work_outlasts_new_words_and_a_spell_on_another_sheet(app, teacher):
-    ana = Pupil(app, teacher.code)
-    solve(ana, 1)
-    assert upload(teacher, BUILT_IN.read_text("utf-8").replace("points = 5", "points = 8"))["ok"]
-    assert ana.do("sheet_open")["tasks"][0]["earned"] == 8
-    upload(teacher, EXAMPLE)
-    assert ana.do("sheet_open")["tasks"][0]["earned"] == 0
-    teacher.browser.post(f"/c/{teacher.code}/teacher/worksheet/sheet.toml", json={"built_in": True})
-    assert ana.do("sheet_open")["tasks"][0]["earned"] == 5
+    assert re.sub(r'(?m)^id = "\w{12}"\n', "", download(teacher)) == EXAMPLE
 
 
 @pytest.mark.parametrize(
@@ -96,7 +74,9 @@ def test_a_mistake_is_reported_with_its_task_and_field(teacher, old, new, words)
 
 
 def test_a_mistake_is_reported_in_romanian(teacher):
-    message = upload(teacher, EXAMPLE.replace("points = 6", "pionts = 6"), "ro")["error"]["message"]
+    message = upload(teacher, EXAMPLE.replace("points = 6", "pionts = 6"), language="ro")["error"][
+        "message"
+    ]
     assert message.startswith("Sarcina 2: Nu ")
 
 

@@ -157,9 +157,9 @@ def test_hints_for_the_energy():
     assert "swapped" in hint(
         problem, retyped(problem, before=right["after"], after=right["before"])
     )
-    assert "minus" in hint(
-        problem, retyped(problem, before=right["before"][1:], after=right["after"][1:])
-    )
+    with pytest.raises(InputError, match="minus") as refused:
+        problem.mark(retyped(problem, before=right["before"][1:], after=right["after"]))
+    assert not isinstance(refused.value, Mistake)  # so it costs nothing
     reasons = {hint(problem, retyped(problem, why=each)) for each in set("abcd") - {right["why"]}}
     assert len(reasons) == 3
     with pytest.raises(InputError, match="before or after the run"):

@@ -28,5 +28,5 @@ def leave(hub: Hub, connection: Connection, room: str) -> None:
     hub.socketio.server.leave_room(connection.sid, room)
 
 
-def tell(hub: Hub, room: str, event: str, payload: Payload) -> None:
-    hub.socketio.server.emit(event, payload, to=room)
+def tell(hub: Hub, room: str, event: str, payload: Payload, but: Connection | None = None) -> None:
+    hub.socketio.server.emit(event, payload, to=room, skip_sid=but and but.sid)

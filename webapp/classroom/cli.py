@@ -1,5 +1,6 @@
 """hopfield-lab classes: for whoever has the data folder."""
 
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -31,11 +32,11 @@ def classes_command(config: Config, code: str | None, data: Path | None, port: i
             "There are no classes in {folder}. Name the server’s folder with --data.",
             folder=config.data,
         )
-    db = Database(config)
-    if code is None:
-        click.echo("\n".join(db.read(_listing)))
-        return
-    path = db.write(lambda session: _teacher_link(session, code))
+    with closing(Database(config, is_server=False)) as db:
+        if code is None:
+            click.echo("\n".join(db.read(_listing)))
+            return
+        path = db.write(lambda session: _teacher_link(session, code))
     click.echo([*shared_urls(config), http_url("localhost", config.port)][0] + path)
     click.echo("Open it while the server runs. It works once, within a day.", err=True)
 

@@ -17,12 +17,17 @@ Rows = Iterator[Sequence[object]]
 
 WHO = ("student", "name", "group", "partner")
 SETUP = ("patterns", "rule", "order", "temperature", "start", "pmax1", "pmax2", "seed", "trial")
+MORE_SETUP = (
+    *("off", "degree", "threshold", "self_connections"),
+    *("tie", "cool_down", "max_sweeps", "noise_seed"),
+)
 VERDICT = ("damaged", "errors", "flips", "sweeps")
 _WHO = Student.id, Student.name, Student.group, Student.partner
 
 
 def runs(session: Session, class_id: int, link_base: str) -> Rows:
-    yield (*WHO, "finished_utc", *SETUP, "edits", "verdict", "nearest", *VERDICT, "link")
+    ending = ("verdict", "nearest", *VERDICT, "memory", "stop")
+    yield (*WHO, "finished_utc", *SETUP, "edits", *ending, "damage", *MORE_SETUP, "link")
     query = (
         select(*_WHO, SavedRun.finished, SavedRun.recipe, SavedRun.verdict)
         .join(SavedRun, SavedRun.student_id == Student.id)
@@ -32,12 +37,23 @@ def runs(session: Session, class_id: int, link_base: str) -> Rows:
     )
     for *who, finished, stored, verdict in session.execute(query):
         recipe = msgspec.convert(stored, Recipe)
+        setup = msgspec.structs.asdict(recipe.setup)
+        setup["off"] = " ".join(map(str, recipe.setup.off))
+        if recipe.setup.cue is not None:
+            setup["pmax1"] = setup["pmax2"] = None  # noise did not make this start
+        kind, pattern = verdict["kind"], verdict["pattern"]
         yield (
             *who,
             _moment(finished),
-            *(getattr(recipe.setup, name) for name in SETUP),
+            *(setup[name] for name in SETUP),
             len(recipe.edits),
-            *(verdict.get(name) for name in ("kind", "pattern", *VERDICT)),
+            kind,
+            verdict.get("nearest", None if kind == "inverse" else pattern),
+            *(verdict.get(name) for name in VERDICT),
+            pattern,
+            verdict.get("stop", kind if kind in ("cycle", "limit") else "stable"),
+            recipe.damage,
+            *(setup[name] for name in MORE_SETUP),
             f"{link_base}/?{links.to_query(recipe.setup, recipe.edits)}",
         )
 

@@ -7,7 +7,7 @@ from hopfield_lab.webapp.classroom.places import OpenPlace, picture_of
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.messages import Payload
 
-TILE_VERDICT = ("kind", "pattern", "mixture")
+TILE_VERDICT = ("kind", "pattern", "mixture", "errors")
 
 
 @dataclass(eq=False)

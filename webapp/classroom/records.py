@@ -16,7 +16,7 @@ from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
 from hopfield_lab.webapp.runs.fingerprint import fingerprint
-from hopfield_lab.webapp.runs.setup import Recipe, Setup
+from hopfield_lab.webapp.runs.setup import START_FIELDS, Recipe, Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 
 MOST_RUNS = 5000
@@ -25,7 +25,6 @@ RUNS_A_PAGE = 50
 MOST_NETWORKS = 20
 NOISE_STEP = 5
 RECALLED = func.count(case((SavedRun.kind == "recalled", 1)))
-START_FIELDS = ("start", "seed", "trial", "pmax1", "pmax2", "cue", "since", "cool_from")
 NETWORK_DEFAULTS = {
     name: value
     for name, value in msgspec.structs.asdict(Setup()).items()
@@ -63,8 +62,14 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
 
 def _noise(timeline: Timeline) -> int | None:
     """The percentage of cells that noise was set to invert, if noise alone damaged a memory."""
-    setup, original = timeline.setup, timeline.original
-    if original is None or timeline.original_place is None or setup.cue or timeline.edits:
+    setup, original = timeline.setup, timeline.stored_original
+    # A rerun is no new sample of noise, and a checkpoint is not of the server's making.
+    if (
+        original is None
+        or timeline.recipe().damage != "noise"
+        or timeline.edits
+        or setup.checkpoint
+    ):
         return None
     ink = int(np.count_nonzero(original > 0)) / original.size
     percent = 100 * (ink * (1 - setup.pmax1) + (1 - ink) * (1 - setup.pmax2))

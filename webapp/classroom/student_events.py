@@ -94,7 +94,8 @@ def take(school: School, connection: Connection, message: InClass) -> Payload:
         raise InputError("Your teacher has sent nothing yet.", code="missing")
     recipe, number = msgspec.convert(exercise["recipe"], Recipe), exercise["number"]
     if exercise["own_noise"]:
-        recipe = Recipe(setup=recipe.setup.changed(trial=student.id, cue=None, since=0))
+        own = recipe.setup.from_start().changed(trial=student.id, cue=None, noise_seed=None)
+        recipe = Recipe(setup=own)
     return _move(school, connection, message.code, recipe, number) | {"taken": number}
 
 
@@ -217,7 +218,7 @@ def replay(school: School, connection: Connection, message: Replay) -> Payload:
         recipe = local.present_run(student.id) or recipe
     if recipe is None:
         raise InputError("There is no run to open.", code="missing")
-    streams.load(school.hub, connection, msgspec.structs.replace(recipe, seq=0))
+    streams.load(school.hub, connection, msgspec.structs.replace(recipe, seq=0, cursor_time=None))
     return streams.acknowledge(connection)
 
 

@@ -91,13 +91,13 @@ def record_of(timeline: Timeline) -> Payload:
     for seq, energy in enumerate(energies):
         if seq in jumps or seq % stride == 0 or seq == timeline.seq:
             curve += [(seq, round(each, 2)) for each in jumps.get(seq, [energy])]
-    setup, model = timeline.setup, timeline.model
+    setup, model, original = timeline.setup, timeline.model, timeline.stored_original
     rows, cols = model.patterns.shape
     return {
         "query": links.to_query(setup, timeline.edits),
         "rows": rows,
         "cols": cols,
-        "original": None if timeline.original is None else to_bits(timeline.original),
+        "original": None if original is None else to_bits(original),
         "cue": to_bits(timeline.cue),
         "state": to_bits(timeline.run.state),
         "verdict": reports.verdict(timeline),

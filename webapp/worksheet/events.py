@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, field
 
 from hopfield_lab.core.errors import InputError
@@ -14,11 +15,11 @@ from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.runs.setup import Name, Recipe
-from hopfield_lab.webapp.worksheet import marking, views
+from hopfield_lab.webapp.worksheet import marking, versions, views
 from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, Problem, Right, Values
 from hopfield_lab.webapp.worksheet.kinds.measuring import Measuring
 from hopfield_lab.webapp.worksheet.seats import Seat, change_seat, own_seat
-from hopfield_lab.webapp.worksheet.sheet import Task, problem_for
+from hopfield_lab.webapp.worksheet.sheet import Task
 from hopfield_lab.webapp.worksheet.tables import Progress
 
 LONGEST_TEXT = 10_000
@@ -30,6 +31,8 @@ Typed = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 class Open(Message, frozen=True, kw_only=True):
     code: Code | None = None
     task: Name | None = None
+    turn: bool = True
+    """False when a page only looks for news, which does not make its task the student's latest."""
 
 
 class AboutTask(Message, frozen=True, kw_only=True):
@@ -39,6 +42,12 @@ class AboutTask(Message, frozen=True, kw_only=True):
 
 class Draft(AboutTask, frozen=True, kw_only=True):
     values: Annotated[dict[Name, Typed], Meta(max_length=9)] = field(default_factory=dict)
+    replaces: Name | None = None
+
+
+class KeepRun(AboutTask, frozen=True, kw_only=True):
+    recipe: Recipe
+    replaces: Name | None = None
 
 
 class HandIn(Draft, frozen=True, kw_only=True):
@@ -55,11 +64,13 @@ def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     seat = own_seat(hub.db, connection.browser, message.code)
     if seat.classroom and seat.student:
         listen(hub, connection, Access(seat.classroom, student=seat.student))
+    else:
+        rooms.enter(hub, connection, paper_room(seat))
     tasks = {task.id: task for task in seat.plan.tasks if seat.plan.is_open(task)}
     wanted = [message.task, seat.paper.task, *tasks]
     task = next((tasks[each] for each in wanted if each in tasks), None)
     state = _state(hub, connection, seat, task)
-    if task and task.id != seat.paper.task:
+    if task and task.id != seat.paper.task and (message.turn or task.id != message.task):
 
         def turn(fresh: Seat) -> None:
             fresh.paper.task, fresh.paper.since = task.id, time.time()
@@ -72,12 +83,23 @@ def save_draft(hub: Hub, connection: Connection, message: Draft) -> Payload:
     seat, task, problem = _at_work(hub, connection, message)
     values = _own_fields(problem, message.values)
 
-    def keep(progress: Progress) -> None:
+    def keep(fresh: Seat, progress: Progress) -> None:
         marking.check_not_final(task, progress)
+        versions.check(connection, fresh, task, "draft", message.replaces)
         progress.draft = values
 
-    _save(hub, seat, task, keep)
-    return {}
+    saved = _save(hub, connection, seat, task, keep)
+    return {"versions": versions.show(connection, saved, task, "draft")}
+
+
+def keep_run(hub: Hub, connection: Connection, message: KeepRun) -> Payload:
+    seat, task, _ = _at_work(hub, connection, message)
+
+    def keep(fresh: Seat) -> None:
+        versions.check(connection, fresh, task, "run", message.replaces)
+        fresh.progress_to_change(task).recipe = msgspec.to_builtins(message.recipe)
+
+    return {"versions": versions.show(connection, change_seat(hub.db, seat, keep), task, "run")}
 
 
 def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
@@ -86,10 +108,10 @@ def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
         raise InputError("This task has nothing to measure.")
     found = problem.measure(message.series, message.noise)
 
-    def keep(progress: Progress) -> None:
+    def keep(fresh: Seat, progress: Progress) -> None:
         progress.measured = progress.measured | found
 
-    return _state(hub, connection, _save(hub, seat, task, keep), task)
+    return _state(hub, connection, _save(hub, connection, seat, task, keep), task)
 
 
 def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
@@ -105,10 +127,17 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
     except Mistake as mistake:
         outcome = mistake
 
-    def record(progress: Progress) -> None:
-        marking.record(task, progress, answer, outcome, problem.parts)
+    def record(fresh: Seat, progress: Progress) -> None:
+        if task.definition.by_teacher and progress.draft != values:
+            versions.check(connection, fresh, task, "draft", message.replaces)
+        marking.record(task, progress, answer, outcome, problem)
 
-    return _state(hub, connection, _save(hub, seat, task, record), task)
+    return _state(hub, connection, _save(hub, connection, seat, task, record), task)
+
+
+def paper_room(seat: Seat) -> str:
+    """Every tab that has this paper open."""
+    return rooms.student(seat.student.id) if seat.student else f"paper {seat.paper.id}"
 
 
 def tell_teachers(hub: Hub, seat: Seat) -> None:
@@ -121,7 +150,7 @@ def _at_work(
 ) -> tuple[Seat, Task, Problem[Any]]:
     seat = own_seat(hub.db, connection.browser, message.code)
     task = seat.open_task(message.task)
-    return seat, task, problem_for(hub.models, task, seat.paper.seed)
+    return seat, task, seat.problem(hub.models, task)
 
 
 def _own_fields(problem: Problem[Any], values: Values) -> Values:
@@ -132,10 +161,17 @@ def _own_fields(problem: Problem[Any], values: Values) -> Values:
     }
 
 
-def _save(hub: Hub, seat: Seat, task: Task, change: Callable[[Progress], None]) -> Seat:
-    saved = change_seat(hub.db, seat, lambda fresh: change(fresh.progress_to_change(task)))
-    if views.standing(task, saved.progress(task)) != views.standing(task, seat.progress(task)):
+def _save(
+    hub: Hub,
+    connection: Connection,
+    seat: Seat,
+    task: Task,
+    change: Callable[[Seat, Progress], None],
+) -> Seat:
+    saved = change_seat(hub.db, seat, lambda fresh: change(fresh, fresh.progress_to_change(task)))
+    if views.standing(saved, task) != views.standing(seat, task):
         tell_teachers(hub, saved)
+    rooms.tell(hub, paper_room(saved), "sheet_changed", {}, but=connection)
     return saved
 
 
@@ -145,7 +181,11 @@ def _state(hub: Hub, connection: Connection, seat: Seat, task: Task | None) -> P
     else:
         connection.guards.pop("worksheet", None)
     language = connection.language
-    shown = task and views.task_view(hub.models, seat, task, language)
+    shown = None
+    if task:
+        shown = views.task_view(hub.models, seat, task, language)
+        shown["versions"] = versions.show(connection, seat, task, "draft", "run")
+        shown["recipe"] = seat.progress(task).recipe
     return views.overview(seat, language) | {"task": shown}
 
 
@@ -160,5 +200,6 @@ def _conceal(event: str, message: object) -> None:
 def register(hub: Hub) -> None:
     hub.on("sheet_open", Open, open_sheet)
     hub.on("sheet_draft", Draft, save_draft)
+    hub.on("sheet_keep_run", KeepRun, keep_run)
     hub.on("sheet_measure", Measure, measure)
     hub.on("sheet_answer", HandIn, hand_in)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, defer
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.i18n import translate
 from hopfield_lab.webapp.messages import Payload
-from hopfield_lab.webapp.worksheet import marking, views
+from hopfield_lab.webapp.worksheet import views
 from hopfield_lab.webapp.worksheet.seats import Plan, Seat
 from hopfield_lab.webapp.worksheet.sheet import Task, in_language
 from hopfield_lab.webapp.worksheet.tables import Paper, Progress
@@ -70,7 +70,7 @@ def lines(seats: list[Seat], plan: Plan, language: str) -> list[list[object]]:
     table: list[list[object]] = [[*header]]
     for seat in seats:
         assert seat.student is not None
-        marks = [marking.earned(task, seat.progress(task)) for task in tasks]
+        marks = [seat.earned(task) for task in tasks]
         totals = [sum(mark or 0 for mark in marks), sum(task.points for task in tasks)]
         who = [seat.student.name, seat.student.group, seat.student.partner]
         table.append([*who, *map(_plain, [*marks, *totals]), marks.count(None)])

@@ -2,11 +2,12 @@
 
 import hashlib
 import time
+from typing import Any
 
 import msgspec
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, Right
+from hopfield_lab.webapp.worksheet.kinds.base import Answer, Mistake, Problem, Right
 from hopfield_lab.webapp.worksheet.sheet import Task
 from hopfield_lab.webapp.worksheet.tables import Progress
 
@@ -17,6 +18,7 @@ def untouched(paper_id: int, task: Task) -> Progress:
     return Progress(
         paper_id=paper_id,
         task=task.id,
+        options=task.options,
         draft={},
         attempts=[],
         runs={},
@@ -35,7 +37,7 @@ def worth(task: Task, progress: Progress) -> float:
 
 def is_answered(task: Task, progress: Progress) -> bool:
     """Whether knowing the answer could no longer earn anything."""
-    return progress.solved or not worth(task, progress)
+    return progress.solved or progress.mark is not None or not worth(task, progress)
 
 
 def is_final(task: Task, progress: Progress) -> bool:
@@ -45,17 +47,34 @@ def is_final(task: Task, progress: Progress) -> bool:
     return progress.solved and task.tries > 0
 
 
-def earned(task: Task, progress: Progress) -> float | None:
-    """None while it waits for the teacher."""
+def given_mark(task: Task, progress: Progress) -> float | None:
+    """The teacher's mark, as the same share of what the task is worth now."""
+    if progress.mark is None:
+        return None
+    scale = task.points / progress.out_of if progress.out_of else 1
+    return round(min(progress.mark * scale, task.points), 2)
+
+
+def has_unsent_draft(task: Task, progress: Progress) -> bool:
+    """Whether a written answer's latest text was never handed in."""
+    handed_in = progress.attempts[-1]["values"] if progress.attempts else {}
+    is_written = any(text.strip() for text in progress.draft.values())
+    return task.definition.by_teacher and is_written and progress.draft != handed_in
+
+
+def earned(task: Task, progress: Progress, *, is_closed: bool) -> float | None:
+    """None while it waits for the teacher. Once no more is taken, so does a draft."""
     if progress.mark is not None:
-        return min(progress.mark, task.points)
+        return given_mark(task, progress)
     if task.definition.by_teacher and progress.solved:
+        return None
+    if is_closed and has_unsent_draft(task, progress):
         return None
     return round(task.points * progress.share, 2)
 
 
-def status(task: Task, progress: Progress) -> str:
-    if earned(task, progress) is None:
+def status(task: Task, progress: Progress, *, is_closed: bool) -> str:
+    if earned(task, progress, is_closed=is_closed) is None:
         return "unmarked"
     if progress.solved or progress.mark is not None:
         return "done"
@@ -70,18 +89,18 @@ def check_not_final(task: Task, progress: Progress) -> None:
 
 
 def record(
-    task: Task, progress: Progress, answer: Answer, outcome: Right | Mistake, parts: int
+    task: Task, progress: Progress, answer: Answer, outcome: Right | Mistake, problem: Problem[Any]
 ) -> None:
     """Add an attempt. This runs in the transaction, so guesses sent together each cost a try."""
     check_not_final(task, progress)
     run = answer.recipe and (answer.recipe.setup, answer.recipe.edits)
-    fingerprint = hashlib.sha256(msgspec.json.encode([answer.values, run])).hexdigest()[:16]
+    meant = msgspec.json.encode([problem.meaning(answer.values), run], order="sorted")
+    fingerprint = hashlib.sha256(meant).hexdigest()[:16]
     words = outcome.praise if isinstance(outcome, Right) else outcome
-    # A double click, or an answer sent again after a lost connection, is one attempt.
-    repeated = bool(progress.attempts) and progress.attempts[-1]["fingerprint"] == fingerprint
-    earlier = (
-        progress.attempts[:-1] if repeated or task.definition.by_teacher else progress.attempts
-    )
+    # The same answer is one attempt, however it is written and whenever it is sent again.
+    others = [each for each in progress.attempts if each["fingerprint"] != fingerprint]
+    repeated = len(others) < len(progress.attempts)
+    earlier = [] if task.definition.by_teacher else others
     attempt = {
         "time": time.time(),
         "values": answer.values,
@@ -96,7 +115,7 @@ def record(
         progress.wrong += not (repeated or progress.solved)
         return
     progress.runs = progress.runs | outcome.runs
-    done = len(progress.runs) / parts if parts > 1 else 1
+    done = len(progress.runs) / problem.parts if problem.parts > 1 else 1
     progress.solved = done == 1
     if not task.definition.by_teacher:
         progress.share = done * worth(task, progress)

@@ -1,9 +1,7 @@
 """Reading a sheet from TOML. docs/worksheets.md describes the format."""
 
-import hashlib
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +9,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+import tomlkit
+import tomlkit.items
 from msgspec import Meta
 
 from hopfield_lab.core.errors import N_, InputError, check_choice, shown
@@ -60,8 +60,13 @@ class TaskFields(Message, frozen=True, kw_only=True):
 
 
 @cache
+def built_in_source() -> str:
+    return BUILT_IN.read_text("utf-8")
+
+
+@cache
 def built_in() -> Sheet:
-    return read_sheet(BUILT_IN.read_text("utf-8"), store=lambda _: "", language="en")
+    return read_sheet(built_in_source(), store=lambda _: "", language="en")
 
 
 def as_text(data: bytes) -> str:
@@ -73,17 +78,34 @@ def as_text(data: bytes) -> str:
 
 
 def read_sheet(source: str, store: Store, language: str) -> Sheet:
-    """`store` keeps a set of the sheet's own, and returns its name on this server."""
+    """`store` keeps a set of the sheet's own, and returns its name on this server.
+
+    An uploaded sheet's ids are for now: revision.py gives its tasks their lasting ones.
+    """
     fields = parse(_lowered(_toml(source)), SheetFields)
     sets = {}
     for name, drawings in fields.patterns.items():
         with _blaming(N_("In patterns.{place}: {problem}"), name[:40], language):
             sets[name] = store(_drawn_set(drawings))
-    tasks, seen = [], Counter[str]()
+    tasks = []
     for number, table in enumerate(fields.task, 1):
         with _blaming(N_("Task {place}: {problem}"), number, language):
-            tasks.append(_task(number, _lowered(table), sets, seen))
+            tasks.append(_task(number, _lowered(table), sets))
     return Sheet(_text("title", fields.title), tasks)
+
+
+def with_ids(source: str, sheet: Sheet) -> str:
+    """The teacher's file, with its comments and layout, and with every task's id in it."""
+    document = tomlkit.parse("\n".join([*re.split(r"\r\n?|\n", source.rstrip()), ""]))
+    [tables] = (value for name, value in document.items() if name.lower() == "task")
+    for table, task in zip(tables, sheet.tasks, strict=True):
+        key = next((name for name in table if name.lower() == "id"), None)
+        if key is None and isinstance(table, tomlkit.items.Table):
+            # Added as a field, it would stand last: below any comment about the next task.
+            table.trivia.trail += f"id = {tomlkit.item(task.written_id).as_string()}\n"
+        elif key is None or str(table[key]) != task.written_id:
+            table[key or "id"] = task.written_id
+    return tomlkit.dumps(document)
 
 
 def rehearse(sheet: Sheet, models: Models, language: str) -> None:
@@ -144,17 +166,16 @@ def _text(field: str, given: str | dict[str, str]) -> Text:
     return {language: text.strip() for language, text in texts.items()}
 
 
-def _task(number: int, table: Table, sets: dict[str, str], seen: Counter[str]) -> Task:
+def _task(number: int, table: Table, sets: dict[str, str]) -> Task:
     common = {key: table.pop(key) for key in TaskFields.__struct_fields__ if key in table}
+    if type(common.get("id")) is int:
+        common["id"] = str(common["id"])
     fields = parse(common, TaskFields, from_text=True)
     kind = check_choice("kind", re.sub("[ -]", "_", fields.kind.strip().lower()), KINDS)
     if fields.tries and not KINDS[kind].tries:
         raise InputError("There is no field named {field}.", field="tries")
-    options = _options(kind, table, sets)
-    problem = msgspec.json.encode([kind, options, fields.id]).decode()
-    seen[problem] += 1
     return Task(
-        id=hashlib.sha256(f"{problem} {seen[problem]}".encode()).hexdigest()[:12],
+        id=fields.id or str(number),
         number=number,
         kind=kind,
         title=_text("title", fields.title),
@@ -163,7 +184,8 @@ def _task(number: int, table: Table, sets: dict[str, str], seen: Counter[str]) -
         points=fields.points,
         minutes=fields.minutes,
         tries=fields.tries or KINDS[kind].tries,
-        options=options,
+        options=_options(kind, table, sets),
+        file_id=fields.id,
     )
 
 

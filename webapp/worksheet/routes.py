@@ -7,13 +7,14 @@ from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp import i18n
 from hopfield_lab.webapp.addresses import link_base
 from hopfield_lab.webapp.browser import keep_secret, request_browser
-from hopfield_lab.webapp.classes import limits
+from hopfield_lab.webapp.classes import limits, rooms
 from hopfield_lab.webapp.classes.visits import request_student
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.worksheet import views
 from hopfield_lab.webapp.worksheet.alone import new_paper
+from hopfield_lab.webapp.worksheet.events import paper_room
 from hopfield_lab.webapp.worksheet.seats import Plan, Seat, class_seat, lone_seat
 from hopfield_lab.webapp.worksheet.tables import Paper
 
@@ -30,7 +31,10 @@ def alone() -> str:
 @blueprint.post("/worksheet/new")
 def start_again() -> Response:
     """For the next person at a shared computer."""
+    earlier = lone_seat(current_hub().db, request_browser())
     _give_paper(replace=True)
+    if earlier:
+        rooms.tell(current_hub(), paper_room(earlier), "sheet_changed", {})
     return redirect(url_for(".alone"), 303)
 
 
@@ -69,6 +73,8 @@ def work_data() -> Payload:
 
 def _own_copy(seat: Seat, copy: str, back: str) -> str:
     report = views.report(current_hub().models, seat, i18n.request_language())
+    if copy == "blank":
+        report["tasks"] = [task for task in report["tasks"] if task["open"]]
     return printable(copy, back, reports=[report])
 
 

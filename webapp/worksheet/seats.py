@@ -1,9 +1,12 @@
 """Who is working on which sheet, and what is open to them. It is always read afresh."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
+import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -12,11 +15,15 @@ from hopfield_lab.webapp.browser import Browser
 from hopfield_lab.webapp.classes.access import as_student, find_access
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.db import Database
+from hopfield_lab.webapp.runs.models import Models
 from hopfield_lab.webapp.worksheet import marking
 from hopfield_lab.webapp.worksheet.alone import find_paper
+from hopfield_lab.webapp.worksheet.kinds.base import Problem
 from hopfield_lab.webapp.worksheet.reading import built_in
-from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, from_json
+from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, from_json, problem_for
 from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Progress
+
+Part = Literal["draft", "run", "mark"]
 
 
 @dataclass
@@ -63,6 +70,24 @@ class Seat:
 
     def progress_to_change(self, task: Task) -> Progress:
         return self.work.setdefault(task.id, self.progress(task))
+
+    def problem(self, models: Models, task: Task) -> Problem[Any]:
+        return problem_for(models, task, self.paper.seed, self.progress(task).options)
+
+    def earned(self, task: Task) -> float | None:
+        return marking.earned(task, self.progress(task), is_closed=bool(self.closed))
+
+    def version(self, task: Task, part: Part) -> str:
+        """Names what a write would replace, so that one from an old copy can be refused."""
+        work = self.progress(task)
+        handed_in = [each["fingerprint"] for each in work.attempts]
+        content = {
+            "draft": work.draft,
+            "run": [task.settings(work.options), work.recipe],
+            "mark": [handed_in or work.draft, work.mark, work.comment, task.points],
+        }
+        text = msgspec.json.encode([self.paper.seed, content[part]], order="sorted")
+        return hashlib.sha256(text).hexdigest()[:16]
 
     @property
     def closed(self) -> str | None:

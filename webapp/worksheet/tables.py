@@ -21,7 +21,7 @@ class Assignment(Base):
 
     class_id: Mapped[int] = _key_of("classes")
     source: Mapped[str | None] = mapped_column(Text, deferred=True)
-    """The TOML that the teacher uploaded, or None for the built-in sheet."""
+    """The TOML that the teacher uploaded. None is the built-in sheet."""
     sheet: Mapped[str | None] = mapped_column(Text)
     """The same, checked, as JSON."""
     left_out: Mapped[list[str] | None] = mapped_column(JSON)
@@ -56,7 +56,11 @@ class Progress(Base):
 
     paper_id: Mapped[int] = _key_of("papers")
     task: Mapped[str] = mapped_column(Text, primary_key=True)
+    options: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    """The task's, when the student began. Their numbers come from these."""
     draft: Mapped[dict[str, str]] = mapped_column(JSON)
+    recipe: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    """The run that they left in the task's lab."""
     attempts: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
     """The latest ones, each {time, values, right, words, with, fingerprint}."""
     runs: Mapped[dict[str, Any]] = mapped_column(JSON)
@@ -67,6 +71,8 @@ class Progress(Base):
     """How much of the task's points the checks have given."""
     mark: Mapped[float | None] = mapped_column(Double)
     """The teacher's points, which replace those."""
+    out_of: Mapped[float | None] = mapped_column(Double)
+    """What the task was worth when that mark was given."""
     comment: Mapped[str] = mapped_column(Text)
 
 
@@ -80,6 +86,9 @@ class Poll(Base):
     class_id: Mapped[ClassId]
     presenter: Mapped[str] = mapped_column(Text)
     choices: Mapped[list[str]] = mapped_column(JSON)
+    setup: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    outcome: Mapped[str | None] = mapped_column(Text)
+    """The run that was asked about, and the choice that is right for it."""
     closed: Mapped[bool] = mapped_column(default=False)
 
 

@@ -1,7 +1,7 @@
 """The teacher's requests: assigning, watching and marking."""
 
 import time
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict
@@ -20,11 +20,12 @@ from hopfield_lab.webapp.classes.listening import listen
 from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
+from hopfield_lab.webapp.i18n import translate
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.setup import Name
-from hopfield_lab.webapp.worksheet import gradebook, views
+from hopfield_lab.webapp.worksheet import gradebook, versions, views
 from hopfield_lab.webapp.worksheet.events import tell_teachers
-from hopfield_lab.webapp.worksheet.reading import MOST_TASKS
+from hopfield_lab.webapp.worksheet.reading import MOST_TASKS, built_in_source
 from hopfield_lab.webapp.worksheet.seats import Seat, change_seat, class_seat, plan_of
 from hopfield_lab.webapp.worksheet.sheet import in_language
 
@@ -51,6 +52,7 @@ class Mark(AboutWork, frozen=True, kw_only=True):
     points: float | None
     """None withdraws the teacher's mark."""
     comment: Annotated[str, Meta(max_length=2000, pattern=r"\A[^\x00]*\Z")] = ""
+    replaces: Name | None = None
 
 
 def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
@@ -62,7 +64,7 @@ def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
         assignment, language = plan.assignment, connection.language
         return {
             "title": in_language(plan.sheet.title, language),
-            "built_in": assignment.sheet is None,
+            "built_in": assignment.source in (None, built_in_source()),
             "tasks": [
                 views.heading(task, language) | {"guide": in_language(task.guide, language)}
                 for task in plan.sheet.tasks
@@ -70,6 +72,7 @@ def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
             "left_out": assignment.left_out or [],
             "open_up_to": assignment.open_up_to,
             "deadline": assignment.deadline,
+            "ended": classroom.ended,
             "anonymous": classroom.anonymous,
             "now": time.time(),
             "rows": [views.row(seat) for seat in gradebook.all_seats(session, classroom, plan)],
@@ -81,17 +84,19 @@ def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
 def assign(hub: Hub, connection: Connection, message: Assign) -> Payload:
     given = {name: value for name, value in asdict(message).items() if value is not UNSET}
     del given["code"]
-    change_assignment(hub, class_taught(hub, connection, message.code), **given)
-    return {}
+    classroom = class_taught(hub, connection, message.code)
 
-
-def change_assignment(hub: Hub, classroom: Classroom, **changes: Any) -> None:
     def write(session: Session) -> None:
         session.add(assignment := plan_of(session, classroom).assignment)
-        for name, value in changes.items():
+        for name, value in given.items():
             setattr(assignment, name, value)
 
     hub.db.write(write)
+    announce_change(hub, classroom)
+    return {}
+
+
+def announce_change(hub: Hub, classroom: Classroom) -> None:
     for room in (rooms.teachers(classroom.id), rooms.students(classroom.id)):
         rooms.tell(hub, room, "sheet_changed", {})
 
@@ -108,23 +113,27 @@ def mistakes(hub: Hub, connection: Connection, message: AboutTask) -> Payload:
 
 def read_work(hub: Hub, connection: Connection, message: AboutWork) -> Payload:
     seat = seat_of(hub, class_taught(hub, connection, message.code), message.student)
-    asked = (hub.models, seat, seat.plan.task(message.task), connection.language)
-    return {"task": views.task_view(*asked) | {"model": views.model_answer(*asked)}}
+    task = seat.plan.task(message.task)
+    asked = (hub.models, seat, task, connection.language)
+    shown = views.task_view(*asked) | {"model": views.model_answer(*asked)}
+    return {"task": shown | {"versions": versions.show(connection, seat, task, "mark")}}
 
 
 def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
     seat = seat_of(hub, class_taught(hub, connection, message.code), message.student)
     task = seat.plan.task(message.task)
     if message.points is not None:
-        check_number("points", message.points, 0, task.points)
+        check_number(translate("Points", connection.language), message.points, 0, task.points)
 
     def give(fresh: Seat) -> None:
+        versions.check(connection, fresh, task, "mark", message.replaces)
         progress = fresh.progress_to_change(task)
-        progress.mark, progress.comment = message.points, message.comment.strip()
+        progress.mark, progress.out_of = message.points, task.points
+        progress.comment = message.comment.strip()
 
-    tell_teachers(hub, change_seat(hub.db, seat, give))
+    tell_teachers(hub, marked := change_seat(hub.db, seat, give))
     rooms.tell(hub, rooms.student(message.student), "sheet_changed", {})
-    return {}
+    return {"versions": versions.show(connection, marked, task, "mark")}
 
 
 def seat_of(hub: Hub, classroom: Classroom, student_id: int) -> Seat:

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-import msgspec
 from flask import Blueprint, Response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -11,16 +11,18 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.classes.tables import Student
 from hopfield_lab.webapp.classes.visits import request_teacher
-from hopfield_lab.webapp.hub import current_hub
+from hopfield_lab.webapp.hub import current_hub, refusal
 from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.pattern_store import store_set
 from hopfield_lab.webapp.responses import decimal_comma, download
+from hopfield_lab.webapp.turns import in_turn
 from hopfield_lab.webapp.worksheet import gradebook, reading, views
+from hopfield_lab.webapp.worksheet.revision import Revision, students_by_task
 from hopfield_lab.webapp.worksheet.routes import printable, work_data
-from hopfield_lab.webapp.worksheet.seats import Seat, plan_of
+from hopfield_lab.webapp.worksheet.seats import Plan, Seat, plan_of
 from hopfield_lab.webapp.worksheet.tables import Paper
-from hopfield_lab.webapp.worksheet.teacher import change_assignment, seat_of
+from hopfield_lab.webapp.worksheet.teacher import announce_change, seat_of
 
 blueprint = Blueprint("marks", __name__, url_prefix="/c/<code>/teacher/worksheet")
 
@@ -80,22 +82,49 @@ def marks(code: str) -> Response:
 @blueprint.get("/sheet.toml")
 def source(code: str) -> Response:
     classroom = request_teacher(code)
-    uploaded = current_hub().db.read(lambda session: plan_of(session, classroom).assignment.source)
-    content = uploaded.encode() if uploaded else reading.BUILT_IN.read_bytes()
-    return download(content, "sheet.toml", "application/toml")
+
+    def read(session: Session) -> tuple[str | None, Plan]:
+        plan = plan_of(session, classroom)
+        return plan.assignment.source, plan
+
+    uploaded, plan = current_hub().db.read(read)
+    text = (
+        in_turn(reading.with_ids, uploaded, plan.sheet) if uploaded else reading.built_in_source()
+    )
+    return download(text.encode(), "sheet.toml", "application/toml")
 
 
 @blueprint.post("/sheet.toml")
-def upload(code: str) -> Payload:
-    """Replace the class's sheet. With {"built_in": true} in place of a file, go back to ours."""
+def upload(code: str) -> ResponseReturnValue:
+    """Replace the class's sheet. With `built_in` in place of a file, go back to ours.
+
+    If that touches anyone's work, the answer says how, and it must be sent again with `confirm`.
+    """
     hub, classroom, language = current_hub(), request_teacher(code), request_language()
-    text = stored = None
+    fields = request.get_json(silent=True) or request.form
     if file := request.files.get("file"):
         text = reading.as_text(file.read())
         sheet = reading.read_sheet(text, partial(store_set, hub.db), language)
         reading.rehearse(sheet, hub.models, language)
-        stored = msgspec.json.encode(sheet).decode()
-    elif request.get_json(silent=True) != {"built_in": True}:
+    elif isinstance(fields, dict) and fields.get("built_in"):
+        text, sheet = reading.built_in_source(), reading.built_in()
+    else:
         raise InputError("Choose a TOML file.")
-    change_assignment(hub, classroom, source=text, sheet=stored)
+    is_confirmed = fields.get("confirm") in (1, "1", "true")
+    asked = {task.number: f"task-{task.number}" for task in sheet.tasks}
+    answers = {number: str(fields[name]) for number, name in asked.items() if name in fields}
+
+    def write(session: Session) -> Payload | None:
+        work = students_by_task(session, classroom.id)
+        revision = Revision(plan_of(session, classroom), sheet, work, answers)
+        found = {"effects": revision.effects(language), "questions": revision.questions(language)}
+        if any(found.values()) and not is_confirmed:
+            return found
+        revision.apply(session, text)
+        return None
+
+    if found := hub.db.write(write):
+        unconfirmed = InputError("This sheet touches work that is already done.", code="confirm")
+        return refusal(unconfirmed, language) | found, 409
+    announce_change(hub, classroom)
     return {"ok": True}

@@ -8,6 +8,7 @@ import msgspec
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp.browser import digest
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.models import Models
 from hopfield_lab.webapp.runs.setup import Setup
@@ -15,8 +16,7 @@ from hopfield_lab.webapp.worksheet import marking
 from hopfield_lab.webapp.worksheet.bench import record_of
 from hopfield_lab.webapp.worksheet.kinds.base import Problem
 from hopfield_lab.webapp.worksheet.seats import Seat
-from hopfield_lab.webapp.worksheet.sheet import Task, in_language, problem_for
-from hopfield_lab.webapp.worksheet.tables import Progress
+from hopfield_lab.webapp.worksheet.sheet import Task, in_language
 
 
 def heading(task: Task, language: str) -> Payload:
@@ -30,12 +30,21 @@ def heading(task: Task, language: str) -> Payload:
     }
 
 
-def standing(task: Task, progress: Progress) -> Payload:
+def standing(seat: Seat, task: Task) -> Payload:
+    progress = seat.progress(task)
     return {
-        "status": marking.status(task, progress),
-        "earned": marking.earned(task, progress),
+        "status": marking.status(task, progress, is_closed=bool(seat.closed)),
+        "earned": seat.earned(task),
         "wrong": progress.wrong,
+        "not_handed_in": marking.has_unsent_draft(task, progress) and not progress.attempts,
     }
+
+
+def _summary(seat: Seat, task: Task, language: str) -> Payload:
+    """With no class, nobody marks a written answer, so its points are not on offer."""
+    counts = seat.classroom is not None or not task.definition.by_teacher
+    facts = {"open": seat.plan.is_open(task), "counts": counts}
+    return heading(task, language) | standing(seat, task) | facts
 
 
 def overview(seat: Seat, language: str) -> Payload:
@@ -43,16 +52,12 @@ def overview(seat: Seat, language: str) -> Payload:
     return {
         "title": in_language(plan.sheet.title, language),
         "paper": seat.paper.id,
+        "paper_name": digest(f"paper {seat.paper.seed}")[:16],
         "deadline": plan.assignment.deadline,
         "now": time.time(),
         "closed": seat.closed and i18n.translate(seat.closed, language),
         "waiting_for": seat.waiting_for,
-        "tasks": [
-            heading(task, language)
-            | standing(task, seat.progress(task))
-            | {"open": plan.is_open(task)}
-            for task in plan.tasks
-        ],
+        "tasks": [_summary(seat, task, language) for task in plan.tasks],
     }
 
 
@@ -62,8 +67,9 @@ def hint(attempt: Payload, language: str) -> str:
 
 def task_view(models: Models, seat: Seat, task: Task, language: str) -> Payload:
     """All that a student may see of a task."""
-    problem, progress = problem_for(models, task, seat.paper.seed), seat.progress(task)
+    problem, progress = seat.problem(models, task), seat.progress(task)
     concealed = seat.is_concealed(task)
+    setup = _stand_in(problem) if concealed else problem.starting_setup(progress.runs)
     fields = [
         {
             "name": field.name,
@@ -80,8 +86,7 @@ def task_view(models: Models, seat: Seat, task: Task, language: str) -> Payload:
         for each in progress.attempts
     ]
     return {
-        **heading(task, language),
-        **standing(task, progress),
+        **_summary(seat, task, language),
         "text": in_language(task.text, language),
         "steps": [step.to(language) for step in problem.steps],
         "fields": fields,
@@ -89,7 +94,7 @@ def task_view(models: Models, seat: Seat, task: Task, language: str) -> Payload:
         "takes_run": problem.takes_run,
         "parts": problem.parts,
         "concealed": concealed,
-        "setup": msgspec.to_builtins(_stand_in(problem) if concealed else problem.setup),
+        "setup": _without_defaults(setup),
         "shows": () if concealed else problem.shows,
         "draft": progress.draft,
         "attempts": attempts,
@@ -97,9 +102,14 @@ def task_view(models: Models, seat: Seat, task: Task, language: str) -> Payload:
         "measured": progress.measured,
         "worth": task.points * marking.worth(task, progress) if task.tries else None,
         "final": marking.is_final(task, progress),
-        "mark": progress.mark,
+        "mark": marking.given_mark(task, progress),
         "comment": progress.comment,
     }
+
+
+def _without_defaults(setup: Setup) -> Payload:
+    fields = msgspec.to_builtins(setup).items()
+    return {name: value for name, value in fields if getattr(setup, name) != getattr(Setup(), name)}
 
 
 def _stand_in(problem: Problem[Any]) -> Setup:
@@ -110,7 +120,7 @@ def _stand_in(problem: Problem[Any]) -> Setup:
 
 def model_answer(models: Models, seat: Seat, task: Task, language: str) -> Payload:
     """For the teacher alone: the guide, and an answer for this student's numbers."""
-    problem = problem_for(models, task, seat.paper.seed)
+    problem = seat.problem(models, task)
     try:
         answers = problem.solve()
     except InputError:
@@ -124,14 +134,20 @@ def model_answer(models: Models, seat: Seat, task: Task, language: str) -> Paylo
 
 
 def report(models: Models, seat: Seat, language: str, *, for_teacher: bool = False) -> Payload:
-    tasks = [task for task in seat.plan.tasks if for_teacher or seat.plan.is_open(task)]
+    """Every assigned task counts. Of one that is not open yet, a student gets only the heading."""
+    tasks = [
+        task_view(models, seat, task, language)
+        if for_teacher or seat.plan.is_open(task) or task.id in seat.work
+        else _summary(seat, task, language)
+        for task in seat.plan.tasks
+    ]
     student = seat.student
     return {
         "title": in_language(seat.plan.sheet.title, language),
         "class": seat.classroom and seat.classroom.name,
         "student": student
         and {"name": student.name, "group": student.group, "partner": student.partner},
-        "tasks": [task_view(models, seat, task, language) for task in tasks],
+        "tasks": tasks,
     }
 
 
@@ -142,7 +158,8 @@ def row(seat: Seat) -> Payload:
     return {
         "id": seat.student.id,
         "name": seat.student.name,
+        "joined_after": seat.student.joined_after,
         "task": seat.paper.task,
         "since": seat.paper.since,
-        "cells": {task.id: standing(task, seat.work[task.id]) for task in touched},
+        "cells": {task.id: standing(seat, task) for task in touched},
     }

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import msgspec
 import numpy as np
 from msgspec import Meta
 from sqlalchemy import delete, func, select
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.stability import overlaps
+from hopfield_lab.webapp import server
 from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classes.access import (
     InClass,
@@ -21,6 +23,7 @@ from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs.play_out import play_out
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.streams import player_of
 from hopfield_lab.webapp.worksheet.tables import Poll, Vote
@@ -41,6 +44,18 @@ def choices_for(timeline: Timeline) -> list[str]:
     return [*(f"memory {timeline.model.names[at]}" for at in nearest), "inverse", *cycle, "else"]
 
 
+def outcome_of(timeline: Timeline, choices: list[str]) -> str:
+    """The right choice for this run, whatever the teacher goes on to show."""
+    copy = Timeline.replay(timeline.model, timeline.recipe(), server.sleep)
+    play_out(copy)
+    if (verdict := copy.verdict()) is None:
+        return "else"
+    is_memory = verdict.kind in ("recalled", "other")
+    choice = f"memory {copy.model.names[verdict.pattern]}" if is_memory else verdict.kind
+    choice = "cycle" if verdict.stop == "cycle" else choice
+    return choice if choice in choices else "else"
+
+
 def _poll_of(session: Session, classroom: Classroom) -> Poll | None:
     """A poll ends with the presentation in which it was asked."""
     present = (Poll.class_id == classroom.id, Poll.presenter == classroom.presenter)
@@ -52,7 +67,8 @@ def _view(session: Session, poll: Poll | None) -> Payload | None:
         return None
     count = select(Vote.choice, func.count()).where(Vote.poll_id == poll.id).group_by(Vote.choice)
     tally = {choice: votes for choice, votes in session.execute(count)}  # noqa: C416
-    return {"id": poll.id, "choices": poll.choices, "closed": poll.closed, "tally": tally}
+    asked = {"id": poll.id, "choices": poll.choices, "setup": poll.setup, "closed": poll.closed}
+    return asked | {"tally": tally, "outcome": poll.outcome if poll.closed else None}
 
 
 def _for_students(view: Payload | None) -> Payload | None:
@@ -87,6 +103,10 @@ def ask(hub: Hub, connection: Connection, message: InClass) -> Payload:
     if classroom.presenter is None or timeline.run.stop:
         raise InputError("To ask, present a run that has not ended yet.")
     poll = Poll(class_id=classroom.id, presenter=classroom.presenter, choices=choices_for(timeline))
+    poll.setup, poll.outcome = (
+        msgspec.to_builtins(timeline.setup),
+        outcome_of(timeline, poll.choices),
+    )
 
     def write(session: Session) -> Payload | None:
         session.execute(delete(Poll).where(Poll.class_id == classroom.id))

@@ -6,7 +6,7 @@ import { RunStore } from "../run/store.js";
 import { request, socket } from "../socket.js";
 import { toast } from "../ui.js";
 import { Member } from "./member.js";
-import { Outbox } from "./outbox.js";
+import { keepRunsUntilSaved } from "./outbox.js";
 import { voteSlot } from "./vote-slot.js";
 
 /** @import { Lab } from "../lab/lab.js" */
@@ -36,7 +36,7 @@ export class LabMember extends Member {
     this.lab = lab;
     this.steered = steered;
     if (steered) this.openRun = this.#open.bind(this);
-    new Outbox(this);
+    keepRunsUntilSaved(this);
     socket.on("class_stage", ({ news }) => {
       for (const [event, message] of news) this.stage.apply(event, message);
     });

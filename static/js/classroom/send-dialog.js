@@ -5,6 +5,7 @@ import { _ } from "../i18n.js";
 import { labData } from "../lab/lab.js";
 import { controlChoices } from "../lab/share.js";
 import { picture } from "../picture.js";
+import { damageOf } from "../run/recipe.js";
 import { openDialog, toast } from "../ui.js";
 
 /** @import { State } from "./attendance.js" */
@@ -20,7 +21,7 @@ export async function openSend(teaching, state) {
   if (!snapshot) return;
   const hidden = new Set(state.hidden);
   const hasNoise = setup.pmax1 + setup.pmax2 < 2;
-  let ownNoise = hasNoise && setup.cue === null && !snapshot.edits.length;
+  let ownNoise = hasNoise && damageOf(own.recipe) === "noise";
 
   /** @param {string} event @param {object} message @param {string} done */
   const finish = async (event, message, done) => {

@@ -2,6 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
+import { lazily } from "../lazy.js";
 import { page, recall, remember, url } from "../page.js";
 import { personalCode, signOutButton } from "./sign-out.js";
 
@@ -21,7 +22,7 @@ export function studentBar(member) {
     </div>`;
   }
   const watching = Boolean(state?.paused || state?.presenter);
-  const openRuns = async () => (await import("./own-runs.js")).openOwnRuns(member);
+  const openRuns = async () => (await lazily(() => import("./own-runs.js")))?.openOwnRuns(member);
   const exercise = html`<a class="button primary" href=${home}>${_("Open the teacher’s exercise")}</a>`;
   const farewell =
     () => html`<p>${_("Your work stays in the class. To get back to it, you will need your personal code:")}</p>

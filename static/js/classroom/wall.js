@@ -3,7 +3,7 @@
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
 import { byId } from "../page.js";
-import { shortVerdict } from "../run/verdict.js";
+import { shortVerdict, succeeded } from "../run/verdict.js";
 import { TileGrid } from "./tile-grid.js";
 
 /** @import { Student, Teaching } from "./teaching.js" */
@@ -89,7 +89,7 @@ class TileView {
     const described = [name, status, aside, outcome, isDone, note].join("\n");
     if (described === this.#described) return;
     this.#described = described;
-    const look = tile?.verdict ? (tile.verdict.kind === "recalled" ? "good" : "bad") : "muted";
+    const look = tile?.verdict ? (succeeded(tile.verdict) ? "good" : "bad") : "muted";
     const done = html`<span class="done" role="img" title=${_("Has done the exercise")} aria-label=${_("Has done the exercise")}>✓</span>`;
     const rejoined = html`<span class="rejoined" role="img" title=${note} aria-label=${note}>↻</span>`;
     render(

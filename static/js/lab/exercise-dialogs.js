@@ -2,54 +2,82 @@
 
 import { html } from "lit-html";
 import { _, number } from "../i18n.js";
-import { shortVerdict } from "../run/verdict.js";
-import { spreadsheet } from "../spreadsheet.js";
-import { download, openDialog } from "../ui.js";
+import { url } from "../page.js";
+import { damageOf } from "../run/recipe.js";
+import { shortVerdict, stopOf } from "../run/verdict.js";
+import { excelChoice, spreadsheet } from "../spreadsheet.js";
+import { download, openDialog, toast } from "../ui.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */
 /** @import { Trial, Trials } from "./trials.js" */
 
-/** @param {Trial} trial */
-function columnsOf({ number, recipe, verdict }) {
+/** All that it takes to make the run again, and how it ended. @param {Trial} trial @param {number} index */
+function columnsOf({ recipe, verdict, query }, index) {
   const setup = { ...labData.defaults, ...recipe.setup };
+  const damage = damageOf(recipe);
+  const isNoise = setup.cue === null;
   return {
-    trial: number,
+    trial: index + 1,
     patterns: setup.patterns,
     pattern: setup.start ?? "",
-    pmax1: setup.pmax1,
-    pmax2: setup.pmax2,
+    pmax1: isNoise ? setup.pmax1 : "",
+    pmax2: isNoise ? setup.pmax2 : "",
     it: setup.max_sweeps,
     rule: setup.rule,
     seed: setup.seed ?? 0,
-    by_hand: Number(setup.cue !== null || Boolean(recipe.edits?.length)),
+    by_hand: Number(damage === "hand"),
     damaged: verdict.damaged ?? "",
     flips: verdict.flips,
     sweeps: verdict.sweeps,
     verdict: verdict.kind,
-    nearest: verdict.pattern,
+    nearest: verdict.nearest ?? (verdict.kind === "inverse" ? "" : verdict.pattern),
     errors: verdict.errors ?? "",
+    memory: verdict.pattern,
+    stop: stopOf(verdict),
+    damage,
+    temperature: setup.temperature,
+    cool_down: setup.cool_down,
+    order: setup.order,
+    threshold: setup.threshold,
+    tie: setup.tie,
+    self_connections: Number(setup.self_connections),
+    degree: setup.degree,
+    off: setup.off.join(" "),
+    seed_trial: setup.trial,
+    noise_seed: setup.noise_seed ?? "",
+    edits: recipe.edits?.length ?? 0,
+    link: query ? `${location.origin}${url("/")}?${query}` : "",
   };
 }
 
 /** @param {Lab} lab @param {Trials} trials */
 export function showTrials(lab, trials) {
   const dialog = openDialog(_("Your trials"), { wide: trials.list.length > 0 });
-  const { list } = trials;
-  if (!list.length)
-    return dialog.show(html`<p>${_("None yet. Each run that ends is listed here.")}</p>`);
+  const draw = () => dialog.show(trialsView(lab, trials, dialog.close));
+  draw();
+  trials.send().then(draw);
+}
 
-  /** @param {Trial} trial */
-  const row = (trial) => {
-    const { pattern, pmax1, pmax2, by_hand, damaged, flips, sweeps, seed } = columnsOf(trial);
+/** @param {Lab} lab @param {Trials} trials @param {() => void} close */
+function trialsView(lab, trials, close) {
+  const { list } = trials;
+  if (!list.length) return html`<p>${_("None yet. Each run that ends is listed here.")}</p>`;
+
+  /** @param {Trial} trial @param {number} index */
+  const row = (trial, index) => {
+    const { pattern, pmax1, pmax2, damage, damaged, flips, sweeps, seed } = columnsOf(trial, index);
     const replay = async () => {
-      dialog.close();
+      close();
       if ((await lab.load(trial.recipe)).ok) lab.session.play();
     };
-    const noise = by_hand ? _("by hand") : `${number(pmax1)} / ${number(pmax2)}`;
+    const levels = `${number(Number(pmax1))} / ${number(Number(pmax2))}`;
+    const noise = { hand: _("by hand"), rerun: `${levels} · ${_("same input")}`, noise: levels }[
+      damage
+    ];
     const cells = [pattern, shortVerdict(trial.verdict), noise, damaged, flips, sweeps, seed];
     return html`<tr>
-      <th scope="row"><button @click=${replay}>${_("Replay {number}", { number: trial.number })}</button></th>
+      <th scope="row"><button @click=${replay}>${_("Replay {number}", { number: index + 1 })}</button></th>
       ${cells.map((cell) => html`<td>${cell}</td>`)}
     </tr>`;
   };
@@ -57,11 +85,11 @@ export function showTrials(lab, trials) {
     const rows = list.map(columnsOf);
     download("trials.csv", spreadsheet([Object.keys(rows[0]), ...rows.map(Object.values)]));
   };
-  const clear = () => {
+  const clear = async () => {
     if (!confirm(_("Forget all these trials?"))) return;
-    trials.clear();
-    lab.changed();
-    dialog.close();
+    const { error } = await trials.clear();
+    if (error) toast(error.message);
+    else close();
   };
   const recalled = list.filter(({ verdict }) => verdict.errors === 0).length;
   const headings = [
@@ -74,15 +102,16 @@ export function showTrials(lab, trials) {
     _("Sweeps"),
     _("Seed"),
   ];
-  dialog.show(html`<div class="row">
+  return html`<div class="row">
       <p style="flex: 1">${_("Recognised: {recalled} of {total}", { recalled, total: list.length })}</p>
+      ${excelChoice()}
       <button @click=${save}>${_("Download CSV")}</button>
       <button class="danger" @click=${clear}>${_("Forget all")}</button>
     </div>
     <div class="table-scroll"><table style="white-space: nowrap">
       <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-      <tbody>${list.toReversed().map(row)}</tbody>
-    </table></div>`);
+      <tbody>${list.map(row).reverse()}</tbody>
+    </table></div>`;
 }
 
 export function showReadings() {

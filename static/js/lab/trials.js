@@ -1,46 +1,76 @@
-/** The student's finished runs, kept in the browser so that each can be replayed. */
+/** The person's finished runs. The server keeps them, so that each can be replayed anywhere. */
 
-import { recall, remember } from "../page.js";
+import { fetchJson } from "../http.js";
+import { runName } from "../run/name.js";
+import { request, socket } from "../socket.js";
+import { latestOnly } from "../ui.js";
+import { isWorthRepeating, Unsent } from "../unsent.js";
 
 /** @import { Lab } from "./lab.js" */
 /** @import { Recipe, Verdict } from "../run/types.js" */
-/** @typedef {{number: number, recipe: Recipe, verdict: Verdict}} Trial */
-
-// A browser gives a site about 5 MB, and the rest of the page needs some too.
-const MOST_CHARACTERS = 1_500_000;
+/** @typedef {{recipe: Recipe, verdict: Verdict, query?: string}} Trial */
+/** @typedef {{recipe: Recipe, verdict: Verdict | null}} NewTrial with no verdict, the server finds it */
 
 export class Trials {
-  #key = `trials ${location.pathname}`;
+  /** @type {Trial[]} Oldest first. */
+  list = [];
   /** @type {Trial[]} */
-  list = recall(localStorage, this.#key) ?? [];
+  #saved = [];
+  /** @type {Unsent<NewTrial>} */
+  #unsent = new Unsent("trials");
+  #lab;
 
   /** @param {Lab} lab */
   constructor(lab) {
-    lab.own.addEventListener("settled", () => {
-      const { verdict } = lab.own;
+    this.#lab = lab;
+    const add = (/** @type {Verdict | null} */ verdict) => {
       const { setup, edits } = lab.own.recipe;
-      if (verdict) this.#add({ setup, edits, seq: 0 }, verdict);
-    });
+      this.#unsent.add({ recipe: { setup, edits, seq: 0 }, verdict });
+      this.#show();
+      this.send();
+    };
+    lab.own.addEventListener("settled", () => lab.own.verdict && add(lab.own.verdict));
+    // A call of hrec has its result, whether or not it is watched to its end.
+    lab.addEventListener("call", () => add(null));
+    socket.on("connect", () => lab.session.ready.then(this.send));
+    lab.session.ready.then(this.send);
   }
 
-  clear() {
-    this.#save([]);
+  /** Send what is new, and fetch what other tabs and devices have added. */
+  send = latestOnly(async () => {
+    const waiting = this.#unsent.items;
+    let count = 0;
+    for (const item of waiting.length ? waiting : [null]) {
+      const trial = item && { recipe: item.recipe, verdict: item.verdict };
+      const answer = await request("trial_add", { trial });
+      if (isWorthRepeating(answer)) return this.#show();
+      if (item) this.#unsent.remove(item);
+      if (answer.trial) this.#saved.push(answer.trial);
+      count = answer.count ?? this.#saved.length;
+    }
+    if (count !== this.#saved.length && !this.#lab.hidden.has("exercise")) {
+      this.#saved = (await fetchJson("/trials")).trials ?? this.#saved;
+    }
+    this.#show();
+  });
+
+  async clear() {
+    const answer = await fetchJson("/trials/forget", {});
+    if (answer.error && answer.error.code !== "forbidden") return answer;
+    for (const item of this.#unsent.items) this.#unsent.remove(item);
+    this.#saved = [];
+    this.#show();
+    return { ok: true, error: undefined };
   }
 
-  /** @param {Recipe} recipe @param {Verdict} verdict */
-  #add(recipe, verdict) {
-    /** @type {Trial[]} Another tab may have added to it. */
-    const list = recall(localStorage, this.#key) ?? [...this.list];
-    const text = JSON.stringify(recipe);
-    const isReplay = list.some((trial) => JSON.stringify(trial.recipe) === text);
-    if (!isReplay) list.push({ number: (list.at(-1)?.number ?? 0) + 1, recipe, verdict });
-    while (JSON.stringify(list).length > MOST_CHARACTERS) list.shift();
-    this.#save(list);
-  }
-
-  /** @param {Trial[]} list */
-  #save(list) {
-    this.list = list;
-    remember(localStorage, this.#key, list);
+  #show() {
+    const ended = this.#unsent.items.flatMap(({ recipe, verdict }) =>
+      verdict ? { recipe, verdict } : [],
+    );
+    const all = [...this.#saved, ...ended];
+    const seen = new Set();
+    const isFirst = (/** @type {string} */ name) => !seen.has(name) && seen.add(name);
+    this.list = ended.length ? all.filter(({ recipe }) => isFirst(runName(recipe))) : all;
+    this.#lab.changed();
   }
 }

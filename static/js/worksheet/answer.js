@@ -4,6 +4,7 @@ import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { byId } from "../page.js";
 import { fieldOf } from "../ui.js";
+import { answers } from "./question.js";
 import { pointsText, score } from "./words.js";
 
 /** @import { Sheet } from "./sheet.js" */
@@ -15,7 +16,7 @@ const LONGEST_TEXT = 10_000;
 export function answerView(sheet) {
   const { task, state, lab } = sheet;
   if (!task || !state) return nothing;
-  const locked = task.final || state.closed !== null;
+  const locked = sheet.isLocked;
   const finished = task.status === "done" || task.status === "unmarked";
   // Of the tasks that are done, only one counted in clicks can be bettered.
   const isOver = locked || (task.status === "done" && !task.given.target);
@@ -41,13 +42,14 @@ export function answerView(sheet) {
     <fieldset class="answer-fields" ?disabled=${locked} ?hidden=${!task.fields.length}>
       ${task.fields.map((each) => field(sheet, each))}
     </fieldset>
+    ${otherVersion(sheet, task)}
     <div id="feedback" class="stack tight" role="status">${feedback(sheet, task)}</div>
     <div class="row">
       <button id="hand-in" class=${finished || task.worth === 0 ? "" : "primary"} aria-disabled=${sheet.busy}
         ?hidden=${isOver || (task.given.automatic && !sheet.refusal)}>${buttonLabel(task)}</button>
       ${finished || task.worth === 0 ? onward : nothing}
       <button type="button" class="quiet" ?hidden=${task.concealed || task.by_teacher} ?disabled=${lab.readOnly}
-        @click=${() => sheet.resetLab()}>${_("Reset the lab")}</button>
+        @click=${() => sheet.taskLab.load({ setup: task.setup })}>${_("Reset the lab")}</button>
     </div>
     <p class="small muted" ?hidden=${isOver && !waiting}>
       ${isOver ? nothing : footnote(sheet, task)}
@@ -89,23 +91,62 @@ function field(sheet, { name, label, type, choices }) {
   </label>`;
 }
 
+/** Text that is not in the fields, and must not vanish. @param {Sheet} sheet @param {Task} task */
+function otherVersion(sheet, task) {
+  const typed = sheet.unsent?.values;
+  if (!typed) return nothing;
+  if (sheet.isLocked) {
+    return html`<div class="notice stack tight other-version">
+      <p>${_("This came too late to be saved. It is kept in this browser:")}</p>${answers(task, typed)}
+    </div>`;
+  }
+  if (!sheet.hasConflict) return nothing;
+  const both = () =>
+    sheet.resolve({ text: `${task.draft.text}\n\n${typed.text}`.slice(0, LONGEST_TEXT) });
+  const fitsBoth = task.by_teacher && `${task.draft.text}${typed.text}`.length < LONGEST_TEXT - 1;
+  return html`<div class="notice problem stack tight other-version" role="alert">
+    <p><strong>${_("This answer has been changed in another tab or on another device.")}</strong> ${_("The saved version is:")}</p>
+    ${answers(task, task.draft)}
+    <div class="row">
+      <button type="button" @click=${() => sheet.resolve(null)}>${_("Use the saved version")}</button>
+      <button type="button" @click=${() => sheet.resolve(typed)}>${_("Keep mine")}</button>
+      <button type="button" ?hidden=${!fitsBoth} @click=${both}>${_("Keep both")}</button>
+    </div>
+  </div>`;
+}
+
 /** @param {Sheet} sheet @param {Task} task */
 function feedback({ refusal }, task) {
+  const comment = task.comment
+    ? html`<p class="notice prose"><strong>${_("Teacher’s comment:")}</strong> ${task.comment}</p>`
+    : nothing;
+  return [refusal ? html`<p class="notice">${refusal}</p>` : result(task), comment];
+}
+
+/** @param {Task} task */
+function result(task) {
   const last = task.attempts.at(-1);
   const earned = task.earned !== null && (last?.right || task.mark !== null);
   const points = earned ? html`<strong>${score(task.earned ?? 0, task.points)}</strong>` : nothing;
-  if (refusal) return html`<p class="notice">${refusal}</p>`;
-  if (task.mark !== null) {
-    return html`<p class="notice success prose">${_("Your teacher’s mark:")} ${points} ${task.comment}</p>`;
+  if (task.mark !== null)
+    return html`<p class="notice success">${_("Your teacher’s mark:")} ${points}</p>`;
+  if (task.not_handed_in && task.status === "unmarked") {
+    return html`<p class="notice">${_("You did not hand this in, but your teacher will see your draft.")}</p>`;
   }
   if (!last) return nothing;
-  return html`<p class="notice ${last.right ? "success" : "problem"}">${last.words} ${points}</p>`;
+  const words = task.counts
+    ? last.words
+    : _("It is in your report. With no class, nobody marks it here.");
+  return html`<p class="notice ${last.right ? "success" : "problem"}">${words} ${points}</p>`;
 }
 
 /** @param {Sheet} sheet @param {Task} task */
 function footnote(sheet, task) {
   if (task.by_teacher) {
-    if (task.id in sheet.unsent) return _("Saving your draft…");
+    if (sheet.hasConflict) return nothing;
+    if (sheet.unsent && sheet.draftProblem)
+      return `${_("Your draft is not saved yet.")} ${sheet.draftProblem}`;
+    if (sheet.unsent) return _("Saving your draft…");
     const handedIn = task.attempts.at(-1)?.values.text;
     return sheet.values.text && sheet.values.text !== handedIn
       ? _("Your draft is saved, but not handed in.")

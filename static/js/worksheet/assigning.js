@@ -2,10 +2,10 @@
 
 import { html, nothing } from "lit-html";
 import { choiceField } from "../fields.js";
-import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
-import { fieldOf, openDialog, toast } from "../ui.js";
-import { cost } from "./words.js";
+import { confirmed, openDialog } from "../ui.js";
+import { changeSheet } from "./uploading.js";
+import { cost, dateText } from "./words.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -28,10 +28,17 @@ export function assigningView(board) {
   const present = last === null ? "all" : `to ${lastOpen}`;
   const pacing = choiceField(_("Open tasks"), present, paces, pace);
   /** @param {SubmitEvent} event */
-  const setDeadline = (event) => {
+  const setDeadline = async (event) => {
     event.preventDefault();
     const typed = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("due"));
-    assign({ deadline: typed ? new Date(typed).getTime() / 1000 : null });
+    const deadline = typed ? new Date(typed).getTime() / 1000 : null;
+    if (deadline !== null && deadline <= board.now) {
+      const warning = _("{date} is in the past, so answers will stop being taken at once.", {
+        date: dateText(deadline),
+      });
+      if (!(await confirmed(_("Stop taking answers"), warning))) return;
+    }
+    assign({ deadline });
   };
   return html`<div class="field">
       <span>${cost(tasks)}</span>
@@ -50,9 +57,21 @@ export function assigningView(board) {
       <label class="field">${_("Deadline")}<input name="due" type="datetime-local" .value=${localTime(plan.deadline)} /></label>
       <button>${_("Set deadline")}</button>
       <button type="button" class="quiet" ?hidden=${plan.deadline === null} @click=${() => assign({ deadline: null })}>
-        ${_("No deadline")}
+        ${_("Remove the deadline")}
       </button>
+      <p class="small" id="deadline-state" role="status">${deadlineState(board)}</p>
     </form>`;
+}
+
+/** @param {Board} board */
+function deadlineState({ plan, now }) {
+  if (plan?.ended) return html`<strong class="bad">${_("This class has ended.")}</strong>`;
+  if (!plan || plan.deadline === null)
+    return html`<span class="muted">${_("No deadline is set.")}</span>`;
+  const date = dateText(plan.deadline);
+  return plan.deadline > now
+    ? html`<strong>${_("Answers are taken until {date}.", { date })}</strong>`
+    : html`<strong class="bad">${_("The deadline passed on {date}. No answers are taken.", { date })}</strong>`;
 }
 
 /** As a datetime-local field holds it. @param {number | null} seconds */
@@ -87,36 +106,5 @@ function chooseTasks(board) {
         <button class="primary" @click=${save}>${_("Assign these")}</button>
       </div>`);
   };
-  draw();
-}
-
-/** @param {Board} board */
-function changeSheet(board) {
-  const dialog = openDialog(_("Use another sheet"));
-  /** @param {FormData | object} body */
-  const send = async (body) => {
-    draw(_("Checking that every task can be solved…"));
-    const { error } = await fetchJson(`/c/${board.code}/teacher/worksheet/sheet.toml`, body);
-    if (error) return draw(error.message, "problem");
-    dialog.close();
-    toast(_("The class now has this sheet."));
-  };
-  /** @param {Event} event */
-  const upload = (event) => {
-    const field = fieldOf(event);
-    const body = new FormData();
-    body.set("file", field.files?.[0] ?? "");
-    // Otherwise choosing the same file again, once it is mended, would go unnoticed.
-    field.value = "";
-    send(body);
-  };
-  const draw = (message = "", kind = "") =>
-    dialog.show(html`<p>${_("A sheet is a TOML file. Download this one, change it in a text editor, and upload it. Work on tasks that stay the same is kept.")}</p>
-      <div class="row">
-        <a class="button" href="${location.pathname}/sheet.toml" download>${_("Download this sheet")}</a>
-        <button ?hidden=${board.plan?.built_in} @click=${() => send({ built_in: true })}>${_("Go back to the built-in sheet")}</button>
-      </div>
-      <label class="field">${_("Upload a sheet")}<input type="file" accept=".toml,.txt" @change=${upload} /></label>
-      <div role="status">${message ? html`<p class="notice ${kind}">${message}</p>` : nothing}</div>`);
   draw();
 }

@@ -19,7 +19,7 @@ const MISTAKES_INTERVAL = 1500;
 export class Board extends EventTarget {
   /**
    * @type {{title: string, built_in: boolean, tasks: GuidedTask[], left_out: string[],
-   *   open_up_to: number | null, deadline: number | null, anonymous: boolean} | null}
+   *   open_up_to: number | null, deadline: number | null, ended: boolean, anonymous: boolean} | null}
    */
   plan = null;
   /** @type {Map<number, Row>} In the order of joining. */
@@ -28,6 +28,7 @@ export class Board extends EventTarget {
   mistakes = [];
   #chosen = "";
   #clockOffset = 0;
+  #deadlineTimer = 0;
   /** @type {Row[]} Rows heard while the whole table is being read, which may be older than they. */
   #meanwhile = [];
 
@@ -36,12 +37,14 @@ export class Board extends EventTarget {
     super();
     this.code = code;
     for (const event of ["connect", "sheet_changed"]) socket.on(event, () => this.refresh());
-    socket.on("class_state", ({ anonymous }) => {
+    socket.on("class_state", ({ anonymous, ended }) => {
       if (this.plan) this.plan.anonymous = anonymous;
+      if (ended !== this.plan?.ended) this.refresh();
       this.#changed();
     });
-    socket.on("class_seat", ({ id, name }) => {
-      this.rows.set(id, { task: null, since: null, cells: {}, ...this.rows.get(id), id, name });
+    socket.on("class_seat", ({ id, name, joined_after }) => {
+      const row = { task: null, since: null, cells: {}, ...this.rows.get(id) };
+      this.rows.set(id, { ...row, id, name, joined_after });
       this.#changed();
     });
     socket.on("class_removed", ({ id }) => {
@@ -82,9 +85,22 @@ export class Board extends EventTarget {
     return _("Student {number}", { number: earlier.length + 1 });
   }
 
+  /** A warning that they may have joined twice, for fresh tries. @param {Row} row */
+  rejoinNote({ joined_after }) {
+    const earlier = this.rows.get(joined_after ?? 0);
+    return earlier
+      ? _("Joined on the browser that {name} had used", { name: this.nameOf(earlier) })
+      : "";
+  }
+
+  /** The server's time, in seconds. */
+  get now() {
+    return Date.now() / 1000 + this.#clockOffset;
+  }
+
   /** Those who have been wrong often, or slow, on the task that they have open. */
   get stuck() {
-    const now = Date.now() / 1000 + this.#clockOffset;
+    const { now } = this;
     const tasks = new Map(this.tasks.map((task) => [task.id, task]));
     return [...this.rows.values()].flatMap((row) => {
       const task = tasks.get(row.task ?? "");
@@ -120,6 +136,10 @@ export class Board extends EventTarget {
     this.plan = /** @type {any} */ (plan);
     this.rows = new Map([...rows, ...this.#meanwhile].map((row) => [row.id, row]));
     this.#clockOffset = now - Date.now() / 1000;
+    // At the deadline, saved drafts come up for marking.
+    clearTimeout(this.#deadlineTimer);
+    const wait = Math.min((this.plan?.deadline ?? 0) - now, 86_400);
+    if (wait >= 0) this.#deadlineTimer = setTimeout(this.refresh, (wait + 1) * 1000);
     this.#changed();
     this.#askMistakes();
   });

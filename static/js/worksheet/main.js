@@ -53,7 +53,7 @@ if (code) {
   const member = new LabMember(lab, code);
   let ended = false;
   member.addEventListener("change", () => {
-    if (ended !== Boolean(member.state?.ended)) sheet.open(sheet.task?.id);
+    if (ended !== Boolean(member.state?.ended)) sheet.refresh();
     ended = Boolean(member.state?.ended);
   });
 }

@@ -1,57 +1,86 @@
 /** The dialog in which a teacher reads one student's work on a task, and marks it. */
 
 import { html, nothing } from "lit-html";
-import { _, editable, parseNumber } from "../i18n.js";
-import { openDialog, toast } from "../ui.js";
+import { readNumber } from "../fields.js";
+import { _, editable } from "../i18n.js";
+import { request } from "../socket.js";
+import { oneAtATime, openDialog, toast } from "../ui.js";
+import { answers } from "./question.js";
 import { pointsText } from "./words.js";
-import { answers, workView } from "./work.js";
+import { workView } from "./work.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Heading, Row, Task } from "./types.js" */
 
-/** @param {Board} board @param {Row} row @param {Heading} heading */
-export async function openWork(board, row, heading) {
+/** @param {Board} board @param {Row} row @param {Heading} heading @returns {Promise<Task | undefined>} */
+async function fetchWork(board, row, heading) {
+  return (await board.ask("sheet_work", { student: row.id, task: heading.id })).task;
+}
+
+export const openWork = oneAtATime(
+  async (/** @type {Board} */ board, /** @type {Row} */ row, /** @type {Heading} */ heading) => {
+    const task = await fetchWork(board, row, heading);
+    if (task) showWork(board, row, task);
+  },
+);
+
+/** @param {Board} board @param {Row} row @param {Task} first */
+function showWork(board, row, first) {
   const dialog = openDialog(board.nameOf(row), { wide: true });
-  const which = { student: row.id, task: heading.id };
-  const answer = await board.ask("sheet_work", which);
-  if (!answer.ok) return dialog.close();
-  /** @type {Task} */
-  const task = answer.task;
+  let task = first;
   const following = () =>
+    first.status === "unmarked" &&
     board.unmarked.find((each) => each.row.id !== row.id || each.task.id !== task.id);
 
-  /** @param {SubmitEvent} event */
-  const save = async (event) => {
-    event.preventDefault();
-    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    const typed = String(form.get("points")).trim();
-    const points = typed ? parseNumber(typed) : null;
-    if (Number.isNaN(points)) return toast(_("The points must be a number."));
-    const mark = { ...which, points, comment: form.get("comment") };
-    if (!(await board.ask("sheet_mark", mark)).ok) return;
+  const save = oneAtATime(async (/** @type {FormData} */ form) => {
+    const [typed, comment] = ["points", "comment"].map((name) => String(form.get(name)).trim());
+    const points = typed ? readNumber(_("Points"), typed) : null;
+    if (Number.isNaN(points)) return;
+    if (task.status === "unmarked" && !typed && comment === task.comment) {
+      return toast(_("Type the points, or a comment."));
+    }
+    const mark = { student: row.id, task: task.id, points, comment, replaces: task.versions.mark };
+    const { error } = await request("sheet_mark", { code: board.code, ...mark });
+    if (error?.code === "stale") task = (await fetchWork(board, row, task)) ?? task;
+    if (error) return draw(error.message);
+    const next = following();
+    // This dialog stays until the next is ready, so that a second Enter meets no other control.
+    const nextTask = next && (await fetchWork(board, next.row, next.task));
     dialog.close();
-    const next = task.status === "unmarked" && following();
-    if (next) openWork(board, next.row, next.task);
+    if (next && nextTask) showWork(board, next.row, nextTask);
+  });
+  /** @param {SubmitEvent} event */
+  const submit = (event) => {
+    event.preventDefault();
+    save(new FormData(/** @type {HTMLFormElement} */ (event.target)));
   };
 
-  const wrong = task.attempts
-    .filter(({ right }) => !right)
-    .map(
-      ({ values, words }) => html`<li>${answers(task, values)}<p class="muted">${words}</p></li>`,
-    );
-  dialog.show(html`<div class="marking">
-    ${workView(task, "report")}
-    <form class="stack" @submit=${save}>
-      <label class="field">${_("Points, out of {points}", { points: pointsText(task.points) })}
-        <input name="points" inputmode="decimal" autocomplete="off" .value=${task.mark === null ? "" : editable(task.mark)} />
-      </label>
-      ${task.by_teacher ? nothing : html`<p class="small muted">${_("Leave it empty to keep the automatic mark.")}</p>`}
-      <label class="field">${_("Comment for the student")}
-        <textarea name="comment" rows="4" maxlength="2000" .value=${task.comment}></textarea>
-      </label>
-      <button class="primary">${task.status === "unmarked" && following() ? _("Save and mark the next") : _("Save the mark")}</button>
-      ${wrong.length ? html`<h3>${_("Wrong attempts")}</h3><ol class="listed small">${wrong}</ol>` : nothing}
-    </form>
-  </div>`);
+  function draw(problem = "") {
+    const wrong = task.attempts
+      .filter(({ right }) => !right)
+      .map(
+        ({ values, words }) => html`<li>${answers(task, values)}<p class="muted">${words}</p></li>`,
+      );
+    const note = board.rejoinNote(row);
+    dialog.show(html`${problem ? html`<p class="notice problem" role="alert">${problem}</p>` : nothing}
+      ${task.not_handed_in ? html`<p class="notice">${_("This is a saved draft. It was not handed in.")}</p>` : nothing}
+      ${note ? html`<p class="notice">↻ ${note}</p>` : nothing}
+      <div class="marking">
+        ${workView(task, "report")}
+        <form class="stack" @submit=${submit}>
+          <label class="field">${_("Points, out of {points}", { points: pointsText(task.points) })}
+            <input name="points" inputmode="decimal" autocomplete="off" .value=${task.mark === null ? "" : editable(task.mark)} />
+          </label>
+          ${task.by_teacher ? nothing : html`<p class="small muted">${_("Leave it empty to keep the automatic mark.")}</p>`}
+          <label class="field">${_("Comment for the student")}
+            <textarea name="comment" rows="4" maxlength="2000" .value=${task.comment}></textarea>
+          </label>
+          <button class="primary" data-once>${following() ? _("Save and mark the next") : _("Save the mark")}</button>
+          ${wrong.length ? html`<h3>${_("Wrong attempts")}</h3><ol class="listed small">${wrong}</ol>` : nothing}
+        </form>
+      </div>`);
+    if (problem) dialog.element.scrollTo(0, 0);
+  }
+  draw();
   if (task.by_teacher) dialog.element.querySelector("input")?.focus({ preventScroll: true });
 }

@@ -1,9 +1,9 @@
-/** What a task asks, as both the live page and the printed one show it. */
+/** What a task asks and what was answered, as both the live page and the printed one show it. */
 
 import { html, nothing } from "lit-html";
 import { _, signed } from "../i18n.js";
 
-/** @import { Task } from "./types.js" */
+/** @import { Task, Values } from "./types.js" */
 
 /** @param {Task} task */
 export function question({ text, steps }) {
@@ -28,4 +28,16 @@ export function givenTable({ given: { table } }) {
       </tr>`,
     )}</tbody>
   </table></div>`;
+}
+
+/** @param {Task} task @param {Values} values */
+export function answers({ fields }, values) {
+  return fields
+    .filter(({ name }) => values[name])
+    .map(({ name, label, type, choices }) => {
+      const text = new Map(choices).get(values[name]) ?? values[name];
+      return type === "text"
+        ? html`<blockquote class="prose">${text}</blockquote>`
+        : html`<p class="typed"><span class="muted">${label}${label.endsWith("?") ? "" : ":"}</span> <strong>${text}</strong></p>`;
+    });
 }

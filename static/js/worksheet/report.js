@@ -5,7 +5,7 @@ import { fetchJson } from "../http.js";
 import { _, language } from "../i18n.js";
 import { byId, page } from "../page.js";
 import { download } from "../ui.js";
-import { cost, dateText, score, total, totalEarned } from "./words.js";
+import { cost, dateText, totalScore } from "./words.js";
 import { workView } from "./work.js";
 
 /** @import { Report } from "./types.js" */
@@ -17,8 +17,7 @@ const { copy, reports, more = [] } = /** @type {any} */ (page.data);
 function paperView(report) {
   const { title, tasks, student } = report;
   const who = [student?.name, student?.group, student?.partner].filter(Boolean).join(" · ");
-  const summary =
-    copy === "report" ? score(totalEarned(tasks), total(tasks, "points")) : cost(tasks);
+  const summary = copy === "report" ? totalScore(tasks) : cost(tasks);
   const about = [
     report.class,
     copy === "report" && dateText(Date.now() / 1000),

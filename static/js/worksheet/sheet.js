@@ -1,175 +1,213 @@
-/** A student's sheet: the open task, its draft, and the lab set up for it. */
+/** A student's sheet: the open task, its draft, and handing it in. */
 
 import { _ } from "../i18n.js";
-import { recall, remember } from "../page.js";
 import { request, socket } from "../socket.js";
 import { latestOnly } from "../ui.js";
+import { Drafts } from "./drafts.js";
+import { TaskLab } from "./task-lab.js";
 
 /** @import { Lab } from "../lab/lab.js" */
-/** @import { Recipe } from "../run/types.js" */
 /** @import { Answer } from "../socket.js" */
-/** @import { Overview, Task, Values } from "./types.js" */
+/** @import { Overview, Values } from "./types.js" */
 
-const CONTROLS = "memories noise drawing network steps charts inspector exercise".split(" ");
 const DRAFT_DELAY = 600;
+const RETRY_DELAY = 5000;
 
 /** It emits "change" whenever it needs drawing. */
 export class Sheet extends EventTarget {
   /** @type {Overview | null} */
   state = null;
-  /** @type {Values} What the fields hold. */
-  values = {};
   /** Why the last request was refused. Such a refusal costs no points. */
   refusal = "";
+  /** Why the draft could not be saved, if it could not. */
+  draftProblem = "";
   busy = false;
   /** Settles when the first task is known. */
   opened = new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  /** @type {Drafts | null} */
+  #drafts = null;
+  /** @type {string | undefined} The task that the student has asked for, until it is shown. */
+  #wanted;
+  /** @type {Promise<unknown>} Drafts and answers go in turn, since each replaces the last. */
+  #writing = Promise.resolve();
   #draftTimer = 0;
   #deadlineTimer = 0;
-  #lock = _("Work it out first. The network wakes when you have answered.");
 
   /** @param {Lab} lab @param {string | null} code the class's, if there is one */
   constructor(lab, code) {
     super();
     this.lab = lab;
     this.code = code;
-    const reopen = () => this.open(this.task?.id).then(this.#sendDrafts);
-    socket.on("connect", reopen);
-    socket.on("sheet_changed", reopen);
-    if (socket.connected) reopen();
-    lab.addEventListener("change", () => this.#dressLab());
+    this.taskLab = new TaskLab(this);
+    for (const event of ["connect", "sheet_changed"]) socket.on(event, () => this.refresh());
+    if (socket.connected) this.refresh();
+    addEventListener("pagehide", () => this.#sendDrafts());
     lab.own.addEventListener("settled", () => {
       const { task } = this;
       const isNews = task?.given.automatic && !task.runs[lab.setup.start ?? ""];
       if (isNews && !this.state?.closed) this.handIn();
     });
-    this.#dressLab();
+    this.taskLab.dress();
   }
 
   get task() {
     return this.state?.task ?? null;
   }
 
-  /** @returns {Record<string, Values>} Drafts that the server has yet to confirm, by task. */
+  /** Whether the open task takes no more answers. */
+  get isLocked() {
+    return Boolean(this.task?.final || this.state?.closed);
+  }
+
+  /** What was typed for the open task that the server does not have. */
   get unsent() {
-    return recall(localStorage, `unsent ${this.state?.paper}`) ?? {};
+    return this.#drafts?.unsent.get(this.task?.id ?? "") ?? null;
   }
 
-  set unsent(drafts) {
-    remember(localStorage, `unsent ${this.state?.paper}`, drafts);
+  /** Whether it was typed over an older version than the server's. */
+  get hasConflict() {
+    return this.unsent !== null && this.unsent.replaces !== this.task?.versions.draft;
   }
 
-  open = latestOnly(async (/** @type {string | undefined} */ task) => {
-    await this.#show(await request("sheet_open", { code: this.code, task }));
+  /** @returns {Values} What the fields hold. */
+  get values() {
+    return (this.isLocked ? null : this.unsent?.values) ?? this.task?.draft ?? {};
+  }
+
+  /** @param {string | undefined} task */
+  open(task) {
+    this.#wanted = task;
+    return this.refresh();
+  }
+
+  refresh = latestOnly(async () => {
+    const wanted = this.#wanted;
+    const message = { code: this.code, task: wanted ?? this.task?.id, turn: Boolean(wanted) };
+    const answer = await request("sheet_open", message);
+    if (wanted === this.#wanted) this.#wanted = undefined;
+    await this.#show(answer);
+    this.#sendDrafts();
   });
 
   /** @param {string} name @param {string} value */
   type(name, value) {
-    if (!this.task) return;
-    this.values = { ...this.values, [name]: value };
-    this.unsent = { ...this.unsent, [this.task.id]: this.values };
-    clearTimeout(this.#draftTimer);
-    this.#draftTimer = setTimeout(this.#sendDrafts, DRAFT_DELAY);
+    const { task } = this;
+    if (!task) return;
+    const values = { ...this.values, [name]: value };
+    this.#drafts?.set(task.id, { replaces: task.versions.draft, ...this.unsent, values });
+    this.#sendDraftsIn(DRAFT_DELAY);
+    this.changed();
+  }
+
+  /** Settle a conflict: keep these values, or with null the server's. @param {Values | null} values */
+  resolve(values) {
+    const { task } = this;
+    if (task) this.#drafts?.set(task.id, values && { values, replaces: task.versions.draft });
+    this.refusal = "";
+    this.#sendDrafts();
     this.changed();
   }
 
   async handIn() {
     const { task, lab } = this;
-    if (task?.takes_run && !lab.own.verdict) {
+    if (!task) return;
+    if (task.takes_run && !lab.own.verdict) {
       this.refusal = _("This task needs a run. Press Run, and let it finish.");
       return this.changed();
     }
-    const recipe = task?.takes_run ? lab.own.recipe : null;
-    await this.#ask("sheet_answer", { values: this.values, recipe });
+    const recipe = task.takes_run ? lab.own.recipe : null;
+    const { values } = this;
+    await this.#ask(task.id, "sheet_answer", () => {
+      const draft = this.#markSent(task.id, values);
+      return { values, recipe, replaces: draft?.replaces ?? this.task?.versions.draft };
+    });
     this.#sendDrafts();
   }
 
   /** @param {string} series @param {number} noise in percent */
   measure(series, noise) {
-    return this.#ask("sheet_measure", { series, noise });
-  }
-
-  /** Put the lab as the task first had it, or as `recipe` says. @param {Recipe} [recipe] */
-  async resetLab(recipe) {
-    if (!this.task) return;
-    await this.lab.session.deliver("restore", recipe ?? { setup: this.task.setup });
-    Object.assign(this.lab, { undoable: [], picked: null, tool: "draw" });
-    this.lab.changed();
+    return this.#ask(this.task?.id, "sheet_measure", () => ({ series, noise }));
   }
 
   changed() {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {string} event @param {object} message */
-  async #ask(event, message) {
-    const task = this.task?.id;
+  /** @param {string | undefined} task @param {string} event @param {() => object} message */
+  async #ask(task, event, message) {
     this.busy = true;
     this.changed();
-    const answer = await request(event, { code: this.code, task, ...message });
+    const answer = await this.#inTurn(() =>
+      request(event, { code: this.code, task, ...message() }),
+    );
     this.busy = false;
-    if (task === this.task?.id) await this.#show(answer);
+    if (answer.error?.code === "stale") await this.refresh();
+    else if (task === this.task?.id) await this.#show(answer);
+  }
+
+  /** @template T @param {() => Promise<T>} write */
+  #inTurn(write) {
+    const done = this.#writing.then(write);
+    this.#writing = done;
+    return done;
   }
 
   /** @param {Answer} answer */
   async #show(answer) {
     this.refusal = answer.error?.message ?? "";
     if (!answer.ok) return this.changed();
-    const before = this.task;
     const state = /** @type {Overview} */ (/** @type {unknown} */ (answer));
+    if (state.paper_name !== this.state?.paper_name) this.#drafts = new Drafts(state);
     this.state = state;
     const { task, deadline, now } = state;
-    if (task?.id !== before?.id) this.values = task ? (this.unsent[task.id] ?? task.draft) : {};
+    if (task) this.#drafts?.compare(task);
     clearTimeout(this.#deadlineTimer);
     if (deadline && deadline > now) {
       const wait = Math.min(deadline - now + 1, 86_400);
-      this.#deadlineTimer = setTimeout(() => this.open(task?.id), wait * 1000);
+      this.#deadlineTimer = setTimeout(this.refresh, wait * 1000);
     }
-    this.#dressLab();
+    this.taskLab.dress();
     this.changed();
-    if (task) await this.#bringLabTo(task, before);
+    await this.taskLab.show();
   }
 
-  /** Each task keeps its own run while the student looks at another. @param {Task} task @param {Task | null} before */
-  async #bringLabTo(task, before) {
-    const { lab } = this;
-    await lab.session.ready;
-    if (belongsTo(lab.own.recipe, task)) return;
-    const key = (/** @type {Task} */ { id }) => `task run ${id}`;
-    if (before) remember(sessionStorage, key(before), lab.own.recipe);
-    const left = recall(sessionStorage, key(task));
-    await this.resetLab(left && belongsTo(left, task) ? left : undefined);
+  /** @param {string} task @param {Values} sent */
+  #markSent(task, sent) {
+    const draft = this.#drafts?.unsent.get(task);
+    if (draft) this.#drafts?.set(task, { ...draft, sent });
+    return draft;
   }
 
-  /** Hide what the task does not need. A teacher who presents shows whatever they like. */
-  #dressLab() {
-    const { lab, task } = this;
-    const following = lab.store !== lab.own;
-    const shown = new Set(following ? ["steps", "charts", "inspector"] : task?.shows);
-    if (!following && this.state?.waiting_for.length) shown.delete("inspector");
-    const hidden = CONTROLS.filter((name) => !shown.has(name));
-    const classLock = lab.lock === this.#lock ? null : lab.lock;
-    const lock = classLock ?? (task?.concealed && !following ? this.#lock : null);
-    if (lock === lab.lock && hidden.join() === [...lab.hidden].join()) return;
-    Object.assign(lab, { hidden: new Set(hidden), lock });
-    lab.changed();
+  /** @param {number} delay */
+  #sendDraftsIn(delay) {
+    clearTimeout(this.#draftTimer);
+    this.#draftTimer = setTimeout(this.#sendDrafts, delay);
   }
 
   #sendDrafts = latestOnly(async () => {
-    for (const [task, values] of Object.entries(this.unsent)) {
-      const { error } = await request("sheet_draft", { code: this.code, task, values });
-      // After any other refusal the draft stays here, and is sent again later.
-      if (error && !["invalid", "missing"].includes(error.code)) continue;
-      const { [task]: latest, ...others } = this.unsent;
-      if (JSON.stringify(latest) === JSON.stringify(values)) this.unsent = others;
+    for (const task of [...(this.#drafts?.unsent.keys() ?? [])]) {
+      await this.#inTurn(() => this.#sendDraft(task));
     }
     this.changed();
   });
-}
 
-/** @param {Recipe} recipe @param {Task} task */
-function belongsTo({ setup }, task) {
-  return task.concealed
-    ? setup.cue === task.setup.cue && setup.patterns === task.setup.patterns
-    : setup.trial === task.setup.trial;
+  /** A draft that is refused stays here. @param {string} task */
+  async #sendDraft(task) {
+    const drafts = this.#drafts;
+    const draft = drafts?.unsent.get(task);
+    if (!drafts || !draft || (task === this.task?.id && (this.hasConflict || this.isLocked)))
+      return;
+    const { values, replaces } = draft;
+    this.#markSent(task, values);
+    const message = { code: this.code, task, values, replaces };
+    const { ok, error, versions } = await request("sheet_draft", message);
+    const open = task === this.task?.id ? this.task : null;
+    if (open) this.draftProblem = error && error.code !== "stale" ? error.message : "";
+    if (open && error?.code === "stale") this.refresh();
+    if (["storage", "rate", "server"].includes(error?.code ?? "")) this.#sendDraftsIn(RETRY_DELAY);
+    if (!ok) return;
+    if (open) Object.assign(open, { draft: values, versions: { ...open.versions, ...versions } });
+    const latest = drafts.unsent.get(task)?.values ?? values;
+    drafts.set(task, latest === values ? null : { values: latest, replaces: versions.draft });
+  }
 }

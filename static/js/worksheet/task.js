@@ -7,10 +7,10 @@ import { labData } from "../lab/lab.js";
 import { countOnes, differences, picture } from "../picture.js";
 import { setupFields } from "../setup-fields.js";
 import { givenTable, question } from "./question.js";
-import { cost, dateText, SIGNS, score, statusName, total, totalEarned } from "./words.js";
+import { cost, dateText, SIGNS, statusName, totalScore } from "./words.js";
 
 /** @import { Sheet } from "./sheet.js" */
-/** @import { Character, Overview, Task } from "./types.js" */
+/** @import { Character, Summary, Task } from "./types.js" */
 
 /** @param {Sheet} sheet */
 export function taskView(sheet) {
@@ -19,7 +19,7 @@ export function taskView(sheet) {
   const due = state.deadline && _("Hand in by {date}.", { date: dateText(state.deadline) });
   return html`<div class="stack tight">
     <div class="spread small">
-      <strong class="figures" id="score">${score(totalEarned(state.tasks), total(state.tasks, "points"))}</strong>
+      <strong class="figures" id="score">${totalScore(state.tasks)}</strong>
       <a href="${location.pathname}/report">${_("Your report")}</a>
     </div>
     <div class="task-list" role="toolbar" aria-label=${_("Tasks")} @keydown=${moveInToolbar}>
@@ -30,9 +30,10 @@ export function taskView(sheet) {
   </div>`;
 }
 
-/** @param {Sheet} sheet @param {Overview["tasks"][number]} task */
-function step(sheet, { id, number, title, status, open }) {
-  const label = `${number}. ${title}: ${open ? statusName(status) : _("not open yet")}`;
+/** @param {Sheet} sheet @param {Summary} task */
+function step(sheet, task) {
+  const { id, number, title, status, open } = task;
+  const label = `${number}. ${title}: ${open ? statusName(task) : _("not open yet")}`;
   const current = id === sheet.task?.id;
   return html`<button class="status ${status}" aria-label=${label} title=${label} ?disabled=${!open}
     aria-current=${current ? "step" : nothing} tabindex=${current || !sheet.task ? 0 : -1} @click=${() => sheet.open(id)}>
@@ -61,7 +62,7 @@ function chooser({ lab }, task, characters) {
     const { name, bits } = character;
     const done = name in task.runs;
     return html`<button class="quiet" aria-pressed=${name === lab.setup.start}
-      aria-label="${name}, ${statusName(done ? "done" : "new")}" @click=${() => choose(name)}>
+      aria-label="${name}, ${statusName({ status: done ? "done" : "new" })}" @click=${() => choose(name)}>
       ${picture(bits, character)}<span class="name">${done ? html`<b class="good">✓</b>` : nothing} ${name}</span>
     </button>`;
   };

@@ -3,6 +3,7 @@
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
 import { byId, page } from "../page.js";
+import { excelChoice } from "../spreadsheet.js";
 import { latestOnly } from "../ui.js";
 import { assigningView } from "./assigning.js";
 import { Board } from "./board.js";
@@ -15,6 +16,7 @@ import { cost, pointsText, SIGNS, statusName, totalEarned } from "./words.js";
 const DRAW_INTERVAL = 200;
 const CLOCK_INTERVAL = 30_000;
 
+render(excelChoice(), byId("excel"));
 const board = new Board(page.data.code);
 
 function tableView() {
@@ -30,7 +32,7 @@ function tableView() {
   const finished = ({ id }) =>
     rows.filter(({ cells }) => ["done", "unmarked"].includes(cells[id]?.status)).length;
   const key = /** @type {Status[]} */ (["done", "wrong", "begun", "unmarked"]).map(
-    (status) => html`<span>${SIGNS[status]} ${statusName(status)}</span>`,
+    (status) => html`<span>${SIGNS[status]} ${statusName({ status })}</span>`,
   );
   return html`<div class="table-scroll" tabindex="0" role="group" aria-label=${_("Students by tasks")}>
     <table class="marks">
@@ -38,22 +40,30 @@ function tableView() {
       <tbody>${rows.map((row) => rowView(row, tasks))}</tbody>
       <tfoot><tr><th scope="row">${_("Finished")}</th>${tasks.map((task) => html`<td>${finished(task)}</td>`)}<td></td></tr></tfoot>
     </table></div>
-    <p class="key small muted">${key}<span>${_("After ✓ come the points, after ✕ the wrong attempts. A ring marks the open task.")}</span></p>`;
+    <p class="key small muted">${key}<span>✎! ${_("a draft, not handed in")}</span><span>↻ ${_("joined on a classmate’s browser")}</span><span>${_("After ✓ come the points, after ✕ the wrong attempts. A ring marks the open task.")}</span></p>`;
 }
 
 /** @param {Row} row @param {GuidedTask[]} tasks */
 function rowView(row, tasks) {
-  const name = board.nameOf(row);
+  const [name, note] = [board.nameOf(row), board.rejoinNote(row)];
+  const rejoined = html` <span role="img" title=${note} aria-label=${note}>↻</span>`;
   /** @param {GuidedTask} task */
   const cell = (task) => {
-    const { status = "new", earned = 0, wrong = 0 } = row.cells[task.id] ?? {};
-    const figure = status === "done" ? pointsText(earned ?? 0) : status === "wrong" ? wrong : "";
+    const { status = "new", earned = 0, wrong = 0, not_handed_in } = row.cells[task.id] ?? {};
+    const figure = {
+      done: pointsText(earned ?? 0),
+      wrong,
+      unmarked: not_handed_in ? "!" : "",
+      new: "",
+      begun: "",
+    }[status];
+    const words = statusName({ status, not_handed_in });
     return html`<td><button class="status ${status}" aria-current=${row.task === task.id ? "step" : nothing}
-      aria-label="${name}, ${task.number}: ${statusName(status)} ${figure}"
+      aria-label="${name}, ${task.number}: ${words} ${figure}" title=${words}
       @click=${() => openWork(board, row, task)}>${SIGNS[status]}${figure}</button></td>`;
   };
   return html`<tr>
-    <th scope="row"><a href="${location.pathname}/reports?student=${row.id}">${name}</a></th>
+    <th scope="row"><a href="${location.pathname}/reports?student=${row.id}">${name}</a>${note ? rejoined : nothing}</th>
     ${tasks.map(cell)}
     <td><strong>${pointsText(totalEarned(tasks.map(({ id }) => row.cells[id])))}</strong></td>
   </tr>`;

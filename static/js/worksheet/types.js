@@ -1,10 +1,10 @@
 /** The worksheet's messages, as types. webapp/worksheet/views.py makes them. */
 
-/** @import { Setup, Verdict } from "../run/types.js" */
+/** @import { Recipe, Setup, Verdict } from "../run/types.js" */
 
 /** @typedef {Record<string, string>} Values */
 /** @typedef {"new" | "begun" | "wrong" | "unmarked" | "done"} Status */
-/** @typedef {{status: Status, earned: number | null, wrong: number}} Standing */
+/** @typedef {{status: Status, earned: number | null, wrong: number, not_handed_in: boolean}} Standing */
 /** @typedef {{id: string, number: number, title: string, points: number, minutes: number, by_teacher: boolean}} Heading */
 /** @typedef {{name: string, label: string, type: string, choices: [string, string][]}} Field */
 /** @typedef {{name: string, bits: string, rows: number, cols: number}} Character */
@@ -14,6 +14,7 @@
  * @property {{rows: [string, number[]][], stressed?: number[]}} [table]
  * @property {Character[]} [choose] the characters to recover
  * @property {boolean} [automatic] whether each finished run is handed in
+ * @property {Character & {start: string}} [source]
  * @property {Character} [target]
  * @property {number} [most] the pass mark, in clicks
  * @property {string[]} [store] the patterns that must stay stored
@@ -48,6 +49,8 @@
  * @property {Partial<Setup>} setup
  * @property {string[]} shows
  * @property {Values} draft
+ * @property {Recipe | null} [recipe] the run that the student left in the lab
+ * @property {Record<string, string>} versions of the draft and the run, or for a teacher the mark
  * @property {{values: Values, right: boolean, words: string}[]} attempts
  * @property {Record<string, RunRecord>} runs
  * @property {Record<string, number>} measured
@@ -57,17 +60,19 @@
  * @property {string} comment
  * @property {{guide: string, values: Values, runs: RunRecord[]}} [model] sent to the teacher only
  */
-/** @typedef {Heading & Standing & Details} Task */
+/** @typedef {Heading & Standing & {open: boolean, counts: boolean}} Summary */
+/** @typedef {Summary & Details} Task */
 
 /**
  * @typedef {object} Overview
  * @property {number} paper
+ * @property {string} paper_name unlike its number, no other server's paper has it
  * @property {string} title
  * @property {number | null} deadline
  * @property {number} now
  * @property {string | null} closed
  * @property {number[]} waiting_for
- * @property {(Heading & Standing & {open: boolean})[]} tasks
+ * @property {Summary[]} tasks
  * @property {Task | null} task
  */
 
@@ -79,6 +84,6 @@
  * @property {Task[]} tasks
  */
 
-/** @typedef {{id: number, name: string, task: string | null, since: number | null, cells: Record<string, Standing>}} Row */
+/** @typedef {{id: number, name: string, joined_after: number | null, task: string | null, since: number | null, cells: Record<string, Standing>}} Row */
 
 export {};

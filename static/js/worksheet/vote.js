@@ -2,20 +2,24 @@
 
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
+import { labData } from "../lab/lab.js";
 import { picture } from "../picture.js";
+import { runName } from "../run/name.js";
+import { patternSet } from "../run/patterns.js";
 import { request, socket } from "../socket.js";
 import { toast } from "../ui.js";
 
 /** @import { Lab } from "../lab/lab.js" */
-/** @import { Verdict } from "../run/types.js" */
-/** @typedef {{id: number, choices: string[], closed: boolean, tally: Record<string, number> | null}} Poll */
+/** @import { Setup } from "../run/types.js" */
+/** @import { PatternSet } from "../run/patterns.js" */
+/** @typedef {{id: number, choices: string[], setup: Partial<Setup> | null, outcome: string | null, closed: boolean, tally: Record<string, number> | null}} Poll */
 
 const MEMORY = "memory ";
 
 /**
  * The page also loads css/worksheet-vote.css.
  * @param {HTMLElement} element
- * @param {{role: string, code: string, lab: Lab, member: EventTarget & {state: {presenter: unknown} | null}}} page
+ * @param {{role: string, code: string, lab: Lab, member: EventTarget & {state: {presenter: unknown} | null, isPresenting?: boolean}}} page
  */
 export function mountVote(element, { role, code, lab, member }) {
   const isTeacher = role === "teacher";
@@ -23,8 +27,10 @@ export function mountVote(element, { role, code, lab, member }) {
   let poll = null;
   /** @type {string | null} */
   let own = null;
-  /** @type {string | null} The choice that came true. Later runs do not change it. */
+  /** @type {string | null} The right choice, once it has been seen to come true. */
   let outcome = null;
+  /** @type {PatternSet | null} The set that was asked about. */
+  let patterns = null;
 
   /** @param {string} event @param {object} [message] */
   const send = async (event, message) => {
@@ -35,23 +41,30 @@ export function mountVote(element, { role, code, lab, member }) {
   /** @param {{poll?: Poll | null, own?: string | null} & Record<string, unknown>} news */
   const hear = (news) => {
     const isNew = news.poll?.id !== poll?.id;
+    // The teacher may close it from another device than the one that presents.
+    if (!isNew && news.poll?.closed && !poll?.closed && member.isPresenting) lab.session.play();
     if (isNew) own = outcome = null;
     poll = news.poll ?? null;
     own = news.own ?? own;
+    watch();
     draw();
+    if (!isNew || !poll) return;
+    patternSet(poll.setup?.patterns ?? labData.defaults.patterns).then((found) => {
+      patterns = found;
+      draw();
+    });
     // A new question comes into sight, and one Tab reaches its first choice.
-    if (isNew) element.querySelector("section")?.focus();
+    if (!isTeacher) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    element.querySelector("section")?.focus();
   };
   /** @param {string} choice */
   const cast = async (choice) => {
     if (await send("vote_cast", { poll: poll?.id, choice })) own = choice;
     draw();
   };
-  const closeAndRun = async () => (await send("vote_close")) && lab.session.play();
 
   /** @param {Poll} shown @param {string} choice */
   const choiceView = ({ closed, tally }, choice) => {
-    const { patterns } = lab;
     const bits = patterns?.bits[patterns.names.indexOf(choice.slice(MEMORY.length))];
     // The teacher's screen is on the projector, so it too keeps the split until the end.
     const votes = closed && tally?.[choice];
@@ -60,8 +73,9 @@ export function mountVote(element, { role, code, lab, member }) {
       votes ? html`<b class="figures">${ngettext("{n} vote", "{n} votes", votes)}</b>` : nothing,
     ];
     const label = nameOf(choice);
-    const isPictured = patterns && bits && choice.startsWith(MEMORY);
-    const content = [isPictured ? picture(bits, patterns, { label }) : label, count];
+    const pictured =
+      patterns && bits && choice.startsWith(MEMORY) && picture(bits, patterns, { label });
+    const content = [pictured || label, count];
     return isTeacher || closed
       ? html`<span class="option ${choice === outcome ? "true" : ""} ${choice === own ? "own" : ""}">${content}</span>`
       : html`<button class="option" aria-pressed=${choice === own} @click=${() => cast(choice)}>${content}</button>`;
@@ -80,11 +94,11 @@ export function mountVote(element, { role, code, lab, member }) {
     const shown = poll;
     if (!shown) {
       const ask = html`<div class="vote"><button @click=${() => send("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
-      return render(isTeacher ? ask : nothing, element);
+      return render(member.isPresenting ? ask : nothing, element);
     }
     const action = shown.closed
       ? html`<button @click=${() => send("vote_clear")}>${_("Put the vote away")}</button>`
-      : html`<button class="primary" @click=${closeAndRun}>${_("Close the vote and run")}</button>`;
+      : html`<button class="primary" @click=${() => send("vote_close")}>${_("Close the vote and run")}</button>`;
     render(
       html`<section class="vote" tabindex="-1" aria-label=${_("Where will this end?")}>
         <div><strong>${_("Where will this end?")}</strong><p class="small muted" role="status">${status(shown)}</p></div>
@@ -103,16 +117,18 @@ export function mountVote(element, { role, code, lab, member }) {
   };
   socket.on("vote_poll", hear);
   member.addEventListener("joined", sync);
-  member.addEventListener("change", () => presenter === member.state?.presenter || sync());
-  let { patterns } = lab;
-  // A verdict is shown a moment after its message, when the last flip has been drawn.
-  const watch = () => {
-    const { verdict } = lab.store;
-    const ended = poll?.closed && !outcome && verdict && (isTeacher || lab.store !== lab.own);
-    if (ended && poll) outcome = outcomeOf(verdict, poll.choices);
-    if (ended || patterns !== lab.patterns) draw();
-    patterns = lab.patterns;
-  };
+  member.addEventListener("change", () =>
+    presenter === member.state?.presenter ? draw() : sync(),
+  );
+  // While the run that was asked about is still playing, the answer would spoil it.
+  function watch() {
+    const { snapshot, verdict } = lab.store;
+    if (!poll?.outcome || outcome || !snapshot || !(isTeacher || lab.store !== lab.own)) return;
+    if (!verdict && runName({ setup: poll.setup ?? {} }) === runName({ setup: snapshot.setup }))
+      return;
+    outcome = poll.outcome;
+    draw();
+  }
   lab.addEventListener("change", () => {
     lab.store.addEventListener("settled", watch);
     watch();
@@ -124,10 +140,4 @@ export function mountVote(element, { role, code, lab, member }) {
 function nameOf(choice) {
   const others = { inverse: _("An inverse"), cycle: _("A two-cycle"), else: _("Somewhere else") };
   return new Map(Object.entries(others)).get(choice) ?? choice.slice(MEMORY.length);
-}
-
-/** @param {Verdict} verdict @param {string[]} choices */
-function outcomeOf({ kind, pattern }, choices) {
-  const choice = kind === "recalled" || kind === "other" ? MEMORY + pattern : kind;
-  return choices.includes(choice) ? choice : "else";
 }

@@ -2,18 +2,19 @@
 
 import { _, language, ngettext, number } from "../i18n.js";
 
-/** @import { Heading, Standing, Status } from "./types.js" */
+/** @import { Heading, Standing, Status, Summary } from "./types.js" */
 
 /** Colour never carries a status alone. @type {Record<Status, string>} */
 export const SIGNS = { new: "", begun: "…", wrong: "✕", unmarked: "✎", done: "✓" };
 
-/** @param {Status} status */
-export function statusName(status) {
+/** @param {{status: Status, not_handed_in?: boolean, counts?: boolean}} standing */
+export function statusName({ status, not_handed_in, counts = true }) {
+  const waiting = not_handed_in ? _("not handed in, waiting for a mark") : _("waiting for a mark");
   return {
     new: _("not begun"),
     begun: _("begun"),
     wrong: _("not right yet"),
-    unmarked: _("waiting for a mark"),
+    unmarked: counts ? waiting : _("done"),
     done: _("done"),
   }[status];
 }
@@ -29,8 +30,14 @@ export function totalEarned(standings) {
 }
 
 /** @param {Heading[]} tasks @param {"points" | "minutes"} field */
-export function total(tasks, field) {
+function total(tasks, field) {
   return tasks.reduce((sum, task) => sum + task[field], 0);
+}
+
+/** What a student has of all that their sheet offers. @param {Summary[]} tasks */
+export function totalScore(tasks) {
+  const offered = tasks.filter(({ counts }) => counts);
+  return score(totalEarned(offered), total(offered, "points"));
 }
 
 /** @param {number} earned @param {number} points */

@@ -4,20 +4,33 @@ import { html, nothing } from "lit-html";
 import { _, ngettext, number, percent } from "../i18n.js";
 import { page } from "../page.js";
 import { differences, picture } from "../picture.js";
-import { headline } from "../run/verdict.js";
+import { headline, resultCaption } from "../run/verdict.js";
 import { energyPlot, recallPlot } from "./plots.js";
-import { givenTable, question } from "./question.js";
+import { answers, givenTable, question } from "./question.js";
 import { cost, score, statusName } from "./words.js";
 
-/** @import { RunRecord, Task, Values } from "./types.js" */
+/** @import { RunRecord, Task } from "./types.js" */
 
 /** @param {Task} task @param {string} copy "report", "blank" or "key" */
 export function workView(task, copy) {
-  const { target, choose = [] } = task.given;
-  const result = task.earned === null ? statusName("unmarked") : score(task.earned, task.points);
+  const points = task.earned === null ? statusName(task) : score(task.earned, task.points);
+  const result = task.counts ? points : _("not marked");
+  if (!task.given) {
+    return html`<section class="work"><header class="spread muted">
+      <h2>${task.number}. ${task.title}</h2><span class="small figures">${_("not open yet")} · ${result}</span>
+    </header></section>`;
+  }
+  const { source, target, choose = [] } = task.given;
   const pictures = (target ? [target] : choose).map((each) =>
     picture(each.bits, each, { label: each.name }),
   );
+  if (source) {
+    const marks = differences(source.bits, source.start);
+    pictures.unshift(
+      picture(source.start, source, { label: source.name, marks }),
+      html`<span>→</span>`,
+    );
+  }
   return html`<section class="work">
     <div class="stack tight asked">
       <header class="spread">
@@ -48,26 +61,17 @@ function handedIn(task) {
   const last = attempts.findLast((attempt) => attempt.right) ?? attempts.at(-1);
   const runs = Object.values(task.runs);
   const notes = [
-    ...(task.status === "done" || task.status === "unmarked" ? [] : [statusName(task.status)]),
+    ...(task.status === "done" || task.status === "unmarked" ? [] : [statusName(task)]),
     ...(!last && Object.keys(draft).length ? [_("a draft, not handed in")] : []),
     ...(wrong ? [ngettext("{n} wrong attempt", "{n} wrong attempts", wrong)] : []),
   ];
-  return html`${answers(task, last?.values ?? draft)}
+  const hasLaterDraft =
+    task.by_teacher && last && draft.text?.trim() && draft.text !== last.values.text;
+  const laterDraft = html`<p class="small muted">${_("A later draft, which was not handed in:")}</p>${answers(task, draft)}`;
+  return html`${answers(task, last?.values ?? draft)} ${hasLaterDraft ? laterDraft : nothing}
     ${Object.keys(measured).length ? html`<div class="plot">${recallPlot(task, 420)}</div>` : nothing}
     ${runsView(runs)} ${notes.length ? html`<p class="small muted">${notes.join(" · ")}</p>` : nothing}
     ${comment ? html`<p class="notice prose"><strong>${_("Teacher’s comment:")}</strong> ${comment}</p>` : nothing}`;
-}
-
-/** @param {Task} task @param {Values} values */
-export function answers({ fields }, values) {
-  return fields
-    .filter(({ name }) => values[name])
-    .map(({ name, label, type, choices }) => {
-      const text = new Map(choices).get(values[name]) ?? values[name];
-      return type === "text"
-        ? html`<blockquote class="prose">${text}</blockquote>`
-        : html`<p class="typed"><span class="muted">${label}${label.endsWith("?") ? "" : ":"}</span> <strong>${text}</strong></p>`;
-    });
 }
 
 /** @param {Task} task */
@@ -103,7 +107,7 @@ function runView(run, withEnergy) {
       : nothing;
   const ending = verdict.other_state
     ? [figure(_("State A"), state), figure(_("State B"), verdict.other_state)]
-    : figure(_("Recognised"), state);
+    : figure(resultCaption(verdict), state);
   const facts = [
     ...(noise?.some(Boolean)
       ? [

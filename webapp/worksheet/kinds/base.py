@@ -91,6 +91,8 @@ class Problem(Generic[Settings]):
     """The lab's controls that the task needs."""
     free: ClassVar[tuple[str, ...]] = ()
     """The fields of the setup that the student may change."""
+    marking_options: ClassVar[tuple[str, ...]] = ()
+    """The options that decide how an answer is marked, and not what is asked."""
     takes_run: ClassVar[bool] = False
     conceals: ClassVar[bool] = False
     """Whether the lab would give the answer away."""
@@ -132,6 +134,19 @@ class Problem(Generic[Settings]):
             if each.type in ("number", "share"):
                 read_number(value)
         return self.check(answer)
+
+    def meaning(self, values: Values) -> dict[str, object]:
+        """Filled-in fields as numbers where they are such: 0.9, 0,90 and 9/10 are one answer."""
+        return {
+            each.name: round(read_number(values[each.name], is_share=each.type == "share"), 9) + 0.0
+            if each.type in ("number", "share")
+            else values[each.name]
+            for each in self.fields
+        }
+
+    def starting_setup(self, runs: dict[str, Payload]) -> Setup:
+        """What the lab starts from, given the runs that have been accepted so far."""
+        return self.setup
 
     def draws(self) -> Iterator[int]:
         """Seeds to try until one suits. Running out of them means that the options ask too much."""

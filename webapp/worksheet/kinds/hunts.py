@@ -142,6 +142,7 @@ class Morph(SetProblem[SetOptions]):
         cues = (to_bits(self._attempts(self.start, left, seed, 1)) for seed in self.draws())
         self.witness = next(filter(self._arrives, (self.setup.changed(cue=cue) for cue in cues)))
         self.given = {"target": self.picture(self.target), "most": self.most}
+        self.given["source"] = self.picture(source) | {"start": to_bits(self.start)}
         self.steps = [
             Words(
                 N_("Click cells of “{source}” so that the run ends on “{target}”."),
@@ -150,7 +151,7 @@ class Morph(SetProblem[SetOptions]):
             ),
             Words(N_("Change as few as you can. The pass mark is {most}."), most=self.most),
             Words(N_("A few cells are changed already. They count, and they must stay.")),
-            Words(N_("After a run, go back to its start before you click again.")),
+            Words(N_("After a run, a click changes its start again.")),
         ]
 
     def _attempts(self, start: Cells, clicks: int, seed: int, count: int) -> Cells:
@@ -224,7 +225,7 @@ class Cycle(Problem[Options]):
 
     def check(self, answer: Answer) -> Right:
         timeline = self.replay(answer)
-        if ending(timeline)[0] == "cycle":
+        if timeline.run.stop == "cycle":
             praise = N_("Right. Updating one neuron at a time would have ended this quarrel.")
             return Right(Words(praise), kept(timeline))
         if not timeline.seq:

@@ -73,6 +73,7 @@ class HalfNoise(Measuring[HalfOptions]):
     """Noise on all cells harms every character alike, so most students get it on only some."""
 
     options_type = HalfOptions
+    marking_options = ("tolerance",)
     tries = 3
 
     def pose(self) -> None:

@@ -1,9 +1,12 @@
 """Store patterns until Hebb's rule fails, then find a rule that holds them all."""
 
 import hashlib
+from urllib.parse import parse_qsl
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.worksheet.kinds.base import (
@@ -54,6 +57,12 @@ class Overload(Problem[OverloadOptions]):
 
     def _storing(self, count: int) -> Setup:
         return self.setup.changed(off=tuple(sorted(self.order[count:])))
+
+    def starting_setup(self, runs: dict[str, Payload]) -> Setup:
+        """It must be mended with the memories that broke it."""
+        query = parse_qsl(runs.get("broken", {}).get("query", ""), keep_blank_values=True)
+        broken = links.from_query(dict(query))
+        return broken.setup if broken else self.setup
 
     def check(self, answer: Answer) -> Right:
         timeline = self.replay(answer)

@@ -135,8 +135,8 @@ class Energy(NoisyProblem):
             return bool((np.abs(np.subtract(rises, pair)).max(axis=1) <= READING_ERROR).any())
 
         if not fits(typed):
-            if fits(-typed):
-                raise Mistake(N_("Keep the minus signs: these energies are negative."))
+            if fits(-np.abs(typed)):
+                raise InputError("Keep the minus signs: these energies are negative.")
             if fits(typed[::-1]):
                 raise Mistake(N_("The two energies are swapped. −30 is higher than −40."))
             raise Mistake(

@@ -1,0 +1,46 @@
+/** Things that wait for the server to confirm them. They outlast a reload, if the browser has room. */
+
+import "./carry-over.js";
+import { page, recall, remember } from "./page.js";
+
+const PASSING_FAILURES = ["offline", "storage", "rate", "busy", "server", "forbidden"];
+
+/** Whether a thing that got this answer should be sent again. @param {{error?: {code: string}}} answer */
+export function isWorthRepeating({ error }) {
+  return PASSING_FAILURES.includes(error?.code ?? "");
+}
+
+/** @template T */
+export class Unsent {
+  /** @type {T[]} This tab's, and those that earlier tabs of the same person left. */
+  items;
+  #key;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.#key = `${name} ${page.person}`;
+    this.items = this.#stored;
+  }
+
+  /** @returns {T[]} Another tab may have changed it. */
+  get #stored() {
+    return recall(localStorage, this.#key) ?? [];
+  }
+
+  /** @param {T} item */
+  add(item) {
+    this.items = [...this.items, item];
+    remember(localStorage, this.#key, [...this.#stored, item]);
+  }
+
+  /** @param {T} item */
+  remove(item) {
+    const text = JSON.stringify(item);
+    this.items = this.items.filter((each) => each !== item);
+    remember(
+      localStorage,
+      this.#key,
+      this.#stored.filter((each) => JSON.stringify(each) !== text),
+    );
+  }
+}
