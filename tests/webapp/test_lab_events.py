@@ -222,6 +222,21 @@ def test_a_very_long_run_keeps_its_own_start_and_totals(app, tab, monkeypatch):
     assert tab.do("change", setup={"rule": "projection"})["state"] == first["cue"]
 
 
+def test_the_csv_of_a_very_long_run_ends_on_its_last_flip(app, tab, monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30})
+    flips, settled = tab.finish()
+    file = app.test_client().post("/export/run/csv", json=recipe_of(tab.do("snapshot")))
+    number, _, neuron, _, _, value, *_ = file.text.splitlines()[-1].split(",")
+    assert (int(number), int(neuron) - 1) == (len(flips), flips[-1])
+    assert int(value) == cells_of(settled["state"])[flips[-1]]
+
+
+def test_a_link_that_begins_late_can_have_its_cue_changed(tab):
+    tab.do("setup", cue="0" * 120, since=17)
+    assert tab.do("edit", cells=[0], value=1)["cue"] == "1" + "0" * 119
+
+
 def test_a_very_long_run_remembers_that_it_was_edited(tab, monkeypatch):
     monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
     first = tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30})

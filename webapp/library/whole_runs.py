@@ -7,7 +7,6 @@ from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
-from hopfield_lab.webapp.runs.play_out import play_out as play_out
 from hopfield_lab.webapp.runs.setup import Edit
 from hopfield_lab.webapp.runs.timeline import Timeline
 

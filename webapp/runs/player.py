@@ -92,7 +92,9 @@ class Player:
         self.restart(heated, keep_playing=True)
 
     def _is_mid_run(self) -> bool:
-        return self.timeline.run.time > 0 and not self.timeline.run.stop
+        timeline = self.timeline
+        has_begun = timeline.setup.checkpoint is not None or not timeline.is_at_start
+        return has_begun and not timeline.run.stop
 
     def _can_log_edit(self, cells: int) -> bool:
         timeline = self.timeline

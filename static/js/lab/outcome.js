@@ -46,7 +46,8 @@ function progress(lab, { original, cue }) {
     return [_("Running…"), how];
   }
   const advice = (/** @type {string} */ words) => (readOnly ? "" : words);
-  if (store.time > 0) return [_("Paused"), advice(_("Press Run to go on."))];
+  if (store.time > setup.since || setup.checkpoint)
+    return [_("Paused"), advice(_("Press Run to go on."))];
   const invitation = advice(_("Press Run, and the network will try to repair it from memory."));
   const name = setup.start ?? "";
   if (!original) {

@@ -7,8 +7,8 @@ import { _, number, percent, signed } from "../i18n.js";
 
 const MOST_DIGITS = 12;
 
-/** @param {Inspection} inspection @param {boolean} [_picked] */
-export function inWords({ net, before, after, flipped, stayed, chance }, _picked) {
+/** @param {Inspection} inspection */
+export function inWords({ net, before, after, flipped, stayed, chance }) {
   if (chance !== null) {
     if (!flipped && !stayed) return _("With heat, the push only sets its chances.");
     if (net === 0) return _("The pushes cancel exactly, so chance decided.");
