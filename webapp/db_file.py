@@ -142,8 +142,8 @@ class FileWatch:
                 self._is_reported = True
                 self._report(is_whole=stamp in self._stamps)
         raise InputError(
-            "The server’s database file was deleted or replaced, so nothing can be saved until "
-            "the server is restarted. The lab still works.",
+            "The server’s database file was deleted or replaced, so nothing can be saved for now. "
+            "The server’s log says what to do. The lab still works.",
             code="storage",
         )
 
@@ -178,6 +178,11 @@ class FileWatch:
             try:
                 folder = dated_folder(self._path.parent, "rescued")
                 copy_database(self.connection, folder / FILE_NAME)
-                log.warning("To bring back all that it held: hopfield-lab restore %s", folder)
+                log.warning(
+                    "All that it held was rescued. To bring it back, stop the server and run: "
+                    'hopfield-lab restore "%s" --data "%s"',
+                    folder,
+                    folder.parent,
+                )
             except (OSError, sqlite3.Error) as error:
                 log.warning("What it held could not be rescued: %s", error)

@@ -82,7 +82,7 @@ def test_without_its_file_nothing_is_acknowledged_and_all_is_rescued(db, data, c
     assert refusal(lambda: add(db, "C")) == refusal(lambda: db.read(print)) == "storage"
     db.close()
     [rescued] = data.glob("rescued-*")
-    assert f"hopfield-lab restore {rescued}" in caplog.text
+    assert f'hopfield-lab restore "{rescued}" --data "{data}"' in caplog.text
     assert run(data, "restore", rescued).exit_code == 0
     assert codes_in(data) == ["A", "B"]
 
