@@ -72,6 +72,13 @@ class Lesson:
         press(self.teacher, "Create class")
         self.code = self.teacher.inner_text("#class-code")
 
+    def come_back(self, name, **options):
+        """The same student, in another browser."""
+        page = self.visit(f"/c/{self.code}", **options)
+        page.get_by_label("Your personal code").fill(self.personal_codes[name])
+        press(page, "Back to my work", "Got it")
+        return wait_for_lab(page)
+
     def join(self, name, **options):
         page = self.visit("/c", **options)
         page.get_by_label("Class code").fill(self.code.lower())
@@ -82,3 +89,20 @@ class Lesson:
         self.personal_codes[name] = page.inner_text(".personal-code")
         page.locator(".new-code button").click()
         return wait_for_lab(page)
+
+
+def another_tab(page, path=None):
+    tab = page.context.new_page()
+    tab.goto(path or page.url)
+    return wait_for_lab(tab)
+
+
+def close_browser(page):
+    """Close its tabs, and forget the cookies that do not outlast it. Returns a new, empty tab."""
+    context = page.context
+    lasting = [cookie for cookie in context.cookies() if cookie["expires"] > 0]
+    for tab in context.pages:
+        tab.close()
+    context.clear_cookies()
+    context.add_cookies(lasting)
+    return context.new_page()

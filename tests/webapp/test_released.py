@@ -13,9 +13,17 @@ from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs.setup import Setup
-from tests.released.stored import BUILT_IN_CLASS, FOLDER, SHOWN, client_of, data_folder
+from tests.released.stored import (
+    BUILT_IN_CLASS,
+    FOLDER,
+    OWN_SHEET_CLASS,
+    SHOWN,
+    client_of,
+    data_folder,
+)
 from tests.webapp.school import Person, Teacher
-from tests.webapp.tab import Tab
+from tests.webapp.solver import download, gradebook, upload
+from tests.webapp.tab import Tab, recipe_of
 
 WORK = ("id", "number", "points", "earned", "status", "wrong", "draft", "runs", "measured")
 WORK += ("mark", "comment", "given")
@@ -146,3 +154,34 @@ def test_every_link_gives_the_same_flips(app):
 def test_an_exported_set_reads_back(suffix):
     found, shown = read_patterns(FOLDER / f"vowels.{suffix}"), SHOWN["vowels"]
     assert (found.names, to_base64(found.cells)) == (shown["names"], shown["cells"])
+
+
+def test_a_stored_run_is_not_stored_again_when_it_is_replayed(app):
+    dan = Person(app, BUILT_IN_CLASS, client_of(app, "dan"))
+    [run] = dan.do("class_runs")["runs"]
+    dan.do(
+        "class_save",
+        recipe=recipe_of(dan.do("class_replay", run=run["id"])) | {"time": 10_000, "seq": None},
+    )
+    assert dan.do("class_runs")["total"] == 1
+
+
+def test_a_released_sheet_finds_its_work_whether_uploaded_again_or_downloaded(app):
+    teacher = teacher_of(app, OWN_SHEET_CLASS)
+    marks = gradebook(teacher)
+    second = (FOLDER / "second-week.toml").read_text("utf-8")
+    for content in (second, download(teacher), second):
+        assert upload(teacher, content) == {"ok": True}
+        assert gradebook(teacher) == marks
+    # That release had replaced the first week's sheet, and kept only the work on it.
+    upload(teacher, (FOLDER / "first-week.toml").read_bytes(), confirm="1")
+    assert gradebook(teacher)[1][3:] == ["10", "10", "10", "0"]
+    upload(teacher, second, confirm="1")
+    assert gradebook(teacher) == marks
+
+
+def test_a_released_mark_scales_with_its_task(app):
+    teacher = teacher_of(app, BUILT_IN_CLASS)
+    head, _, last = download(teacher).rpartition("points = 10")
+    upload(teacher, f"{head}points = 5{last}", confirm="1")
+    assert gradebook(teacher)[1][-4] == "4.25"

@@ -33,6 +33,11 @@ MOST_NEURONS = 1024
 MOST_PATTERNS = 64
 REHEARSALS = 3
 INK, BACKGROUND = "#Xx1*", ".0-_"
+TASK_HEADING = re.compile(r"(?i)\s*\[\[\s*task")
+NEW_PART = re.compile(r"""(?im)^[ \t]*(\[\[\s*task|[\w.]+[ \t]*=[ \t]*("{3}|'{3})\Z)""")
+STRING_OR_COMMENT = re.compile(
+    r"""(?P<long>"{3}|'{3})(?s:.*?)(?:(?P<end>(?P=long))|\Z)|"(?:\\.|[^"\n])*+"?|'[^'\n]*'?|#.*"""
+)
 
 Title = Annotated[str, Meta(min_length=1, max_length=200)]
 Prose = Annotated[str, Meta(max_length=4000)]
@@ -82,7 +87,7 @@ def read_sheet(source: str, store: Store, language: str) -> Sheet:
 
     An uploaded sheet's ids are for now: revision.py gives its tasks their lasting ones.
     """
-    fields = parse(_lowered(_toml(source)), SheetFields)
+    fields = parse(_lowered(_toml(source, language)), SheetFields)
     sets = {}
     for name, drawings in fields.patterns.items():
         with _blaming(N_("In patterns.{place}: {problem}"), name[:40], language):
@@ -128,7 +133,7 @@ def _blaming(template: str, place: object, language: str) -> Iterator[None]:
         raise InputError(template, error.code, place=place, problem=problem) from error
 
 
-def _toml(source: str) -> Table:
+def _toml(source: str, language: str) -> Table:
     lines = re.split(r"\r\n?|\n", source)
     # The time and memory that a dotted key takes grow with the square of its length.
     if any(line.count(".") > MOST_DOTS for line in lines):
@@ -140,14 +145,26 @@ def _toml(source: str) -> Table:
     except ValueError as error:
         found = re.search(r" \(at line (\d+)", str(error))
         line = min(int(found[1]) if found else len(lines), len(lines))
-        tasks = sum(bool(re.match(r"(?i)\s*\[\[\s*task", each)) for each in lines[:line])
+        problem = str(error).partition(" (at ")[0][:120]
+        if opened := _unclosed_text("\n".join(lines), line):
+            line, problem = opened, i18n.translate("this text is never closed", language)
+        tasks = sum(bool(TASK_HEADING.match(each)) for each in lines[:line])
         template = (
             N_("Task {task}, line {line}: {text} is not valid TOML ({problem}).")
             if tasks
             else N_("Line {line}: {text} is not valid TOML ({problem}).")
         )
-        text, problem = shown(lines[line - 1].strip()), str(error).partition(" (at ")[0][:120]
+        text = shown(lines[line - 1].strip())
         raise InputError(template, task=tasks, line=line, text=text, problem=problem) from error
+
+
+def _unclosed_text(source: str, before_line: int) -> int | None:
+    """The line that opens a long string which runs on past its task, where the parser stops."""
+    for found in STRING_OR_COMMENT.finditer(source):
+        if found["long"] and (not found["end"] or NEW_PART.search(found[0])):
+            line = source.count("\n", 0, found.start()) + 1
+            return line if line <= before_line else None
+    return None
 
 
 def _lowered(table: Table) -> Table:

@@ -4,6 +4,7 @@ import { html } from "lit-html";
 import { _ } from "../i18n.js";
 import { labData } from "../lab/lab.js";
 import { controlChoices } from "../lab/share.js";
+import { setTitle } from "../library/own-sets.js";
 import { picture } from "../picture.js";
 import { damageOf } from "../run/recipe.js";
 import { openDialog, toast } from "../ui.js";
@@ -43,7 +44,7 @@ export async function openSend(teaching, state) {
       ${picture(snapshot.cue, snapshot, { label: _("The start of your run") })}
       <fieldset class="stack tight">
         <p>
-          <strong>${labData.presets[setup.patterns] ?? _("Your own patterns")}</strong>
+          <strong>${setTitle(setup)}</strong>
           <span class="muted"> · ${labData.rules[setup.rule].title}</span><br />
           <a class="small" href="#lab-view" @click=${dialog.close}>${_("Change it in your lab")}</a>
         </p>
