@@ -13,7 +13,7 @@ import requests
 from tests.live import LiveServer
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAB_COMMAND = re.compile(r"(hopfield-lab|python3 run\.py)(?! test)\b(.*)")
 RUN_ELSEWHERE = (
     # .ci/run and .ci/installs run these or their equals, and tests/cluster/ the last two.
