@@ -1,6 +1,8 @@
 """A browser tab, played by the Socket.IO test client."""
 
 import itertools
+import json
+import re
 
 _seconds = itertools.count(10**7)
 
@@ -50,6 +52,11 @@ class Tab:
                 elif event == "settled":
                     return flips, payload
         raise AssertionError("The run never settled")
+
+
+def embedded(response):
+    """What a page tells its script."""
+    return json.loads(re.search(r'id="page-data">(.*?)</script>', response.text)[1])
 
 
 def recipe_of(snapshot):

@@ -13,7 +13,7 @@ from hopfield_lab.webapp.classes import limits, visits
 from hopfield_lab.webapp.config import Config
 from tests.webapp.school import Person, Pupil, Teacher, cookie_name
 from tests.webapp.solver import answer, gradebook, lone_student, problem_of
-from tests.webapp.tab import Tab
+from tests.webapp.tab import Tab, embedded
 
 ASKS = "Continue as Ana, or someone else?"
 
@@ -38,7 +38,7 @@ def page(browser, path):
 
 
 def facts(browser, path):
-    return json.loads(re.search(r'id="page-data">(.*?)</script>', page(browser, path))[1])
+    return embedded(browser.get(path, follow_redirects=True))
 
 
 def wait(monkeypatch, seconds):

@@ -4,7 +4,7 @@ import pytest
 
 from hopfield_lab.webapp.classroom import places
 from tests.webapp.school import Person, Pupil, Teacher, until
-from tests.webapp.tab import recipe_of, tick
+from tests.webapp.tab import embedded, recipe_of, tick
 
 NOISY = {"start": "3", "pmax1": 0.75, "pmax2": 0.75, "seed": 1}
 
@@ -44,6 +44,21 @@ def latest(app, ana):
 def stored_tile(app, teacher):
     saved(app)
     return teacher.do("class_watch")["students"][0]
+
+
+def test_a_new_page_opens_on_the_click_that_was_just_made(app, ana):
+    draw(ana, 3)
+    saved(app)
+    drawn = draw(ana, 4, 5)["state"]
+    ana.tab.client.disconnect()
+    place = embedded(ana.browser.get(f"/c/{ana.code}"))["data"]["place"]
+    assert Person(app, ana.code, ana.browser).tab.do("restore", place)["state"] == drawn
+
+
+def test_a_very_long_run_is_sent_from_its_own_start(app, teacher, ana):
+    start = teacher.tab.do("setup", NOISY)["state"]
+    checkpoint = {"state": "1" * 120, "flips": 20_000}
+    assert send(teacher, ana, checkpoint=checkpoint, since=50_000)["state"] == start
 
 
 @pytest.mark.parametrize("joins_first", [False, True])

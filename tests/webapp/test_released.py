@@ -1,8 +1,6 @@
 """All that a released version stored opens whole."""
 
 import csv
-import json
-import re
 
 import pytest
 from sqlalchemy import text
@@ -23,7 +21,7 @@ from tests.released.stored import (
 )
 from tests.webapp.school import Person, Teacher
 from tests.webapp.solver import download, gradebook, upload
-from tests.webapp.tab import Tab, recipe_of
+from tests.webapp.tab import Tab, embedded, recipe_of
 
 WORK = ("id", "number", "points", "earned", "status", "wrong", "draft", "runs", "measured")
 WORK += ("mark", "comment", "given")
@@ -41,9 +39,7 @@ def teacher_of(app, code):
 
 
 def page_data(browser, path):
-    return json.loads(re.search(r'id="page-data">(.*?)</script>', browser.get(path).text)[1])[
-        "data"
-    ]
+    return embedded(browser.get(path))["data"]
 
 
 def cut_to(new, old):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from flask import Blueprint, Response, redirect, render_template, request
+from flask import Blueprint, Response, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
@@ -68,6 +68,8 @@ def student(code: str) -> ResponseReturnValue:
         return who_are_you(access)
     keep_secret("student")
     visits.note(role)
+    if local := current_app.extensions["school"].classes.get(classroom.id):
+        local.saver.catch_up(access.student.id)
     stored = current_hub().db.read(partial(places.places_of, student_id=access.student.id))
     place = stored[0].recipe if stored else None
     data = {"lab": lab_data(), "state": state_of(classroom), "place": place}

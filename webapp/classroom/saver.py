@@ -46,6 +46,11 @@ class Saver:
     def add_place(self, member: Member) -> None:
         self._moved.add(member)
 
+    def catch_up(self, student_id: int) -> None:
+        """Save now, if this student's place is waiting."""
+        if any(member.student_id == student_id for member in self._moved):
+            self.save()
+
     def tick(self, now: float) -> None:
         places_due = bool(self._moved) and now >= self._places_due
         if self._saving or not (self._runs or places_due):

@@ -29,7 +29,7 @@ from hopfield_lab.webapp.classroom.tables import Desk
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.messages import Message, Payload
 from hopfield_lab.webapp.runs.links import CONTROLS
-from hopfield_lab.webapp.runs.setup import Name
+from hopfield_lab.webapp.runs.setup import Name, Recipe
 
 Controls = Annotated[tuple[Name, ...], Meta(max_length=len(CONTROLS))]
 
@@ -124,7 +124,9 @@ def _check_open(classroom: Classroom) -> None:
 
 def send(school: School, connection: Connection, message: Send) -> Payload:
     """Give everyone the run that is in the teacher's lab, from its start."""
-    recipe = records.from_start(streams.player_of(school.hub, connection).timeline)
+    timeline = streams.player_of(school.hub, connection).timeline
+    is_whole = timeline.setup.checkpoint is None
+    recipe = records.from_start(timeline) if is_whole else Recipe(setup=timeline.setup_again())
     exercise = {"recipe": msgspec.to_builtins(recipe), "own_noise": message.own_noise}
     hidden = _controls(message.hidden)
 
