@@ -166,6 +166,31 @@ def test_the_pages_of_a_class(visit, server, audit):
     assert audit.faults == []
 
 
+def test_joining_leaving_and_coming_back(visit, server, audit):
+    lesson = Lesson(visit, server)
+    teacher, home = lesson.teacher, f"/c/{lesson.code}"
+    page = lesson.join("Ana Pop")
+    run_at(page, 8)
+    settle(page)
+    audit.open(page, home, LAB)
+    page.get_by_role("button", name=i18n.translate("Trials", audit.language)).click()
+    audit.check_and_close(page, "dialog tbody tr")
+    audit.dialog(page, "Sign out", "dialog .personal-code")
+    press(teacher, "Pause everyone")
+    audit.open(page, "/theory", "main[inert]")
+    press(teacher, "Resume everyone")
+
+    audit.open(page, f"/c?code={lesson.code}")
+    audit.press(page, "I am someone else")
+    page.fill("[name=name]", "pop ana")
+    audit.press(page, "Join")
+    audit.check(page, "[role=alert]")
+    audit.press(page, "That is someone else. Join as a new student")
+    audit.check(page, ".new-code")
+    audit.open(teacher, f"{home}/teacher#class", ".rejoined")
+    assert audit.faults == []
+
+
 def test_the_worksheet_of_a_class(visit, server, audit):
     lesson = Lesson(visit, server)
     teacher, page = lesson.teacher, lesson.join("Ana")
@@ -182,6 +207,11 @@ def test_the_worksheet_of_a_class(visit, server, audit):
     audit.check_and_close(teacher, "dialog blockquote")
     audit.dialog(teacher, "Choose tasks…")
     audit.dialog(teacher, "Use another sheet…")
+    audit.press(teacher, "Use another sheet…")
+    reworded = b'title = "T"\n[[task]]\nkind = "writing"\ntitle = "Explain"\ntext = "Why?"'
+    file = {"name": "sheet.toml", "mimeType": "text/plain", "buffer": reworded}
+    teacher.set_input_files("dialog [type=file]", file)
+    audit.check(teacher, ".effects")
     for copy in ("key", "reports"):
         audit.open(teacher, f"{marks}/{copy}", PAPER)
     assert audit.faults == []

@@ -1,7 +1,6 @@
 """Where tasks run their networks, without holding up anyone's stream."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
@@ -76,10 +75,8 @@ class Bench:
 def energy_jumps(timeline: Timeline) -> dict[int, tuple[float, float]]:
     """For each flip after which cells were changed by hand, the energy before and after that."""
     energies = [timeline.first_energy, *timeline.flips.energies]
-    return {
-        seq: (energies[seq], timeline.model.network.energy(timeline.state_at(seq)))
-        for seq, _ in groupby(edit.seq for edit in timeline.edits)
-    }
+    after = zip(timeline.edits, timeline.edit_energies, strict=True)
+    return {edit.seq: (energies[edit.seq], energy) for edit, energy in after}
 
 
 def record_of(timeline: Timeline) -> Payload:

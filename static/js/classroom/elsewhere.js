@@ -37,7 +37,7 @@ function asTeacher({ code, name, home }) {
   const attendance = new Attendance(code);
   const draw = () => {
     const bar = html`<div class="class-bar">
-      <p class="who"><strong>${attendance.state?.name ?? name}</strong><code>${code}</code></p>
+      <p class="who"><strong>${attendance.state?.name ?? name}</strong></p>
       <p class="news" role="status">${attendance.state?.paused ? _("Everyone is paused.") : ""}</p>
       <div class="row"><a class="button" href=${url(home)}>${_("Back to class")}</a>${teacherSignOut(code)}</div>
     </div>`;

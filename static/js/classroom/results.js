@@ -117,7 +117,8 @@ export function mountResults({ code }) {
 function describe({ setup, runs }) {
   const { patterns = labData.defaults.patterns, rule = labData.defaults.rule, ...rest } = setup;
   const others = Object.entries(rest).map(([name, value]) => `${name} = ${value}`);
-  const names = [labData.presets[patterns] ?? _("Your own patterns"), labData.rules[rule].title];
+  const set = labData.presets[patterns] ?? `${_("A shared set")} (${patterns.slice(-6)})`;
+  const names = [set, labData.rules[rule].title];
   return `${[...names, ...others].join(" · ")} (${number(runs)})`;
 }
 

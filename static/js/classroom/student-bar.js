@@ -71,7 +71,7 @@ function codeNotice(member) {
     member.changed();
   };
   return html`<div class="notice new-code">
-    <p>${_("Your personal code is")} ${personalCode(code)}
+    <p>${_("Your personal code is")} ${personalCode(code)}.
       <span>${_("Write it down: it brings you back to your work on any device.")}</span></p>
     <button @click=${hide}>${_("Got it")}</button>
   </div>`;
