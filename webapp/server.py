@@ -55,16 +55,18 @@ def off_loop(function: Callable[..., T], *args: Any) -> T:
     """Run a blocking call in a real thread, and wait for it without stalling anyone else."""
 
     # tpool would print the traceback of every error, expected or not.
-    def outcome() -> tuple[Any, Exception | None]:
-        try:
-            return function(*args), None
-        except Exception as error:
-            return None, error
+    errors: list[Exception] = []
 
-    result: T
-    result, error = tpool.execute(outcome)
-    if error is not None:
-        raise error
+    def attempt() -> Any:
+        try:
+            return function(*args)
+        except Exception as error:
+            errors.append(error)
+
+    result: T = tpool.execute(attempt)
+    if errors:
+        # Held in a variable, the error would form a cycle with its traceback and all its arrays.
+        raise errors.pop()
     return result
 
 
