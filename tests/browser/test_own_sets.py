@@ -282,6 +282,50 @@ def test_a_set_brings_its_rule_back_in_the_lab_and_in_the_experiments(page):
     expect(tab.locator("#memories")).to_contain_text("not")
 
 
+def test_editing_after_a_replay_keeps_the_saved_rule(page):
+    new_set(page, "AX")
+    close_dialog(page)
+    page.click("#run")
+    expect(page.get_by_role("button", name="Trials 1")).to_be_visible()
+    choose_rule(page, "projection")
+    press(page, "Save the rule “Projection” with this set")
+    expect(page.get_by_role("button", name="Save the rule")).to_have_count(0)
+    press(page, "Trials 1")
+    page.get_by_role("button", name="Replay").click()
+    expect(page.locator("#network summary")).to_contain_text("Hebb")
+    press(page, "Edit or import…")
+    rename(page, "Two")
+    add(page, "O", "AXO")
+    assert on_server(page, "/sets")["sets"][0]["rule"] == "projection"
+    with page.expect_download() as saving:
+        press(page, "Text")
+    assert 'set_rule = "projection"' in saving.value.path().read_text("utf-8")
+
+
+def test_a_button_acts_on_what_was_typed_just_before_it(page):
+    new_set(page, "AX")
+    for label, text in ("Title of the set", "Typed"), ("Name of the memory", "First"):
+        page.get_by_label(label).fill(text)
+        with page.expect_download() as saving:
+            press(page, "Text")
+        assert text in saving.value.path().read_text("utf-8")
+    page.get_by_label("Title of the set").fill("Last")
+    press(page, "Delete…")
+    expect(page.locator("dialog").last).to_contain_text("“Last” and its history")
+    press(page, "Delete the set")
+    expect_names(page, "012346.9")
+    assert saved(page) == {}
+
+
+def test_a_title_that_is_taken_gets_a_number(page):
+    new_set(page, "AX")
+    new_set(page, "OT")
+    page.get_by_label("Title of the set").fill("My set 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Title of the set")).to_have_value("My set 1 (2)")
+    assert saved(page) == {"My set 1": "AX", "My set 1 (2)": "OT"}
+
+
 def test_a_set_survives_export_and_import_whole(page, visit):
     choose_rule(page, "storkey")
     new_set(page, "AXO")
@@ -309,7 +353,11 @@ def test_a_mistyped_row_stays_in_its_box_to_be_mended(page):
     press(page, "Read the text")
     expect(page.locator("dialog .problem")).to_contain_text("line 2")
     expect(box).to_have_value("#.#\n.#\n#.#")
+    box.fill("###\n.#.\n#.#")
+    press(page, "Read the text")
+    expect(page.locator("dialog .found")).to_be_visible()
     box.fill("#.#\n.#.\n#.#")
+    expect(page.get_by_role("button", name="Import as a new set")).to_have_count(0)
     press(page, "Read the text")
     press(page, "Import as a new set")
     expect_chosen(page, "Pasted text")

@@ -41,7 +41,8 @@ export let catchUps = 0;
  * Changes wait their turn, since each begins from the result of the one before.
  * @param {Lab} lab @param {Kind} kind
  * @param {() => Answer | Promise<Answer>} propose answers with the changes to the lab's `setup`,
- *   and perhaps a `title`. It is asked again if the set turns out to have a newer version.
+ *   and perhaps a `title`, or `savesRule` to save the rule in force. It is asked again if the set
+ *   turns out to have a newer version.
  * @returns {Promise<Answer>}
  */
 export function changeSet(lab, kind, propose) {
@@ -66,6 +67,15 @@ export function changeSet(lab, kind, propose) {
 /** The editor works on the newest version, whichever a replay has left in the lab. @param {Lab} lab */
 export function showNewest(lab) {
   return inTurn(() => catchUp(lab));
+}
+
+/**
+ * The open set, once the changes under way are saved. The click that asks for it may itself have
+ * made one, by leaving a field.
+ * @param {Lab} lab
+ */
+export function savedSet(lab) {
+  return inTurn(async () => openSet(lab.setup));
 }
 
 /** @param {Lab} lab */
@@ -134,7 +144,12 @@ async function catchUp(lab) {
  * @param {{setup: Setup, recipe: Recipe, set?: OwnSet}} base what the proposal began from
  * @param {Answer} proposal @returns {Promise<Answer>}
  */
-async function saveAndShow(lab, kind, { setup, recipe, set }, { setup: proposed, title }) {
+async function saveAndShow(
+  lab,
+  kind,
+  { setup, recipe, set },
+  { setup: proposed, title, savesRule },
+) {
   /** @type {Partial<Setup>} */
   const changes = { ...proposed };
   const next = { ...setup, ...changes };
@@ -150,8 +165,9 @@ async function saveAndShow(lab, kind, { setup, recipe, set }, { setup: proposed,
       before = copy.set;
     }
     const replaced = kind === "new" ? undefined : before;
-    const { rule, degree } = lab.hidden.has("network") && replaced ? replaced : next;
-    const named = replaced ? title || replaced.title : freeTitle(title);
+    // The rule in force may be only a replayed trial's, or one that is being tried out.
+    const { rule, degree } = replaced?.rule && !savesRule && !changes.rule ? replaced : next;
+    const named = replaced && !title ? replaced.title : freeTitle(title, replaced);
     const saved = await saveSet(replaced, { ...next, rule, degree, title: named });
     if (!saved.ok) return saved;
     after = /** @type {OwnSet} */ (saved.set);
@@ -184,9 +200,9 @@ function redraw(lab) {
   redrawMemories(lab);
 }
 
-/** @param {string} [wanted] */
-function freeTitle(wanted) {
-  const taken = ownSets.list.map((set) => set.title);
+/** A title that no other set has. @param {string} [wanted] @param {OwnSet} [own] */
+function freeTitle(wanted, own) {
+  const taken = ownSets.list.filter(({ id }) => id !== own?.id).map((set) => set.title);
   if (!wanted) return firstFree((number) => _("My set {number}", { number }), taken);
   return firstFree((number) => (number > 1 ? `${wanted.slice(0, 54)} (${number})` : wanted), taken);
 }

@@ -5,7 +5,10 @@ import { _, language } from "../i18n.js";
 import { url } from "../page.js";
 import { download, toast } from "../ui.js";
 
-/** @param {string} what such as "run/gif" @param {object} recipe @param {Element} button shows the wait */
+/**
+ * @param {string} what such as "run/gif" @param {object | Promise<object>} recipe
+ * @param {Element} button shows the wait
+ */
 export async function saveFile(what, recipe, button) {
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = "true";
@@ -18,7 +21,7 @@ export async function saveFile(what, recipe, button) {
         "Accept-Language": language,
         "Content-Type": "application/json",
       },
-      body: JSON.stringify(recipe),
+      body: JSON.stringify(await recipe),
     });
     const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
     if (name) download(name, await response.blob());
@@ -30,11 +33,14 @@ export async function saveFile(what, recipe, button) {
   button.ariaDisabled = null;
 }
 
-/** @param {string} label @param {string} kind @param {Record<string, string>} formats @param {object} recipe */
+/**
+ * @param {string} label @param {string} kind @param {Record<string, string>} formats
+ * @param {() => object | Promise<object>} recipe is asked at each download
+ */
 export function downloadRow(label, kind, formats, recipe) {
   const buttons = Object.entries(formats).map(([format, title]) => {
     const save = (/** @type {Event} */ event) =>
-      saveFile(`${kind}/${format}`, recipe, /** @type {Element} */ (event.currentTarget));
+      saveFile(`${kind}/${format}`, recipe(), /** @type {Element} */ (event.currentTarget));
     return html`<button data-once @click=${save}>${title}</button>`;
   });
   return html`<div class="row" role="group" aria-label=${label}>

@@ -14,11 +14,11 @@ import { countOnes } from "../picture.js";
 import { excelChoice } from "../spreadsheet.js";
 import { fieldOf, iconButton, latestOnly, oneAtATime } from "../ui.js";
 import { askServer } from "./ask.js";
-import { catchUps, showNewest, undoChange } from "./changes.js";
+import { catchUps, savedSet, showNewest, undoChange } from "./changes.js";
 import { openLabDialog } from "./dialog.js";
 import { downloadRow } from "./downloads.js";
 import { editSet } from "./edits.js";
-import { loadSets, openSet, ownSets } from "./own-sets.js";
+import { loadSets, ownSets, setupFor } from "./own-sets.js";
 import { Pad } from "./pad.js";
 import { addTools, setTools } from "./set-tools.js";
 import { ruleOffer } from "./tools.js";
@@ -89,6 +89,10 @@ export class Editor {
     this.#catchUps = catchUps;
     const stability = stabilityByName(lab);
     const formats = { text: _("Text"), csv: "CSV", mat: "MATLAB", png: "PNG" };
+    const recipe = async () => {
+      const set = await savedSet(lab);
+      return { setup: { ...lab.setup, ...(set && setupFor(set)) }, title: set?.title };
+    };
     const training = html`<p class="notice">${_("Training the network…")}
       <progress aria-label=${_("Training the network…")} value=${lab.session.training || nothing}></progress></p>`;
     this.dialog.show(html`${setTools(this)}
@@ -101,7 +105,7 @@ export class Editor {
         ${this.#details(patterns, stability)} ${this.addTools}
       </div>
       <div class="row">
-        ${downloadRow(_("Download the set"), "patterns", formats, { setup: lab.setup, title: openSet(lab.setup)?.title })}
+        ${downloadRow(_("Download the set"), "patterns", formats, recipe)}
         ${excelChoice()}
       </div>`);
   }

@@ -50,9 +50,9 @@ export function editSet(lab, event, message) {
   });
 }
 
-/** Every change saves the rule in force, so this one need do nothing else. @param {Lab} lab */
+/** @param {Lab} lab */
 export function saveRule(lab) {
-  return applyChange(lab, "alter", () => ({ ok: true }));
+  return applyChange(lab, "alter", () => ({ ok: true, savesRule: true }));
 }
 
 /** Add a drawing as a memory, and put it on the grid. @param {Lab} lab @param {string} state */

@@ -141,7 +141,7 @@ class Importer {
         .slice(0, 3)
         .map(({ name }) => name)
         .join(", ") + (files.length > 3 ? ", …" : "");
-    this.dialog.show(html`<label class="drop ${files.length ? "filled" : ""}">
+    this.dialog.show(html`<label class="drop ${files.length || this.text !== null ? "filled" : ""}">
         <input type="file" multiple class="visually-hidden" @change=${pick} />
         <span class="button ${files.length ? "" : "primary"}">${_("Choose files")}</span>
         <span>${names || _("or drop or paste them anywhere on the page")}</span>
@@ -158,13 +158,20 @@ class Importer {
 
   #readText = onSubmit(({ text }) => this.read(text));
 
+  /** They are of the text as it was, and must not be imported in place of what the box now holds. */
+  #dropReadings = () => {
+    this.#asked++;
+    this.set({ files: [], readings: [], busy: false });
+  };
+
   #pasteForm() {
     return html`<p class="small muted" ?hidden=${this.text !== null}>
         ${_("Text grids of # and ., tables of 0/1 or ±1, MATLAB and Python arrays, .mat, .npy, .npz, or pictures, several at once.")}
       </p>
       <form class="stack tight" @submit=${this.#readText}>
         <label class="field">${_("Or type or paste patterns as text")}
-          <textarea name="text" rows="6" required spellcheck="false" placeholder=${".#.\n###\n.#."} .value=${this.text ?? ""}></textarea>
+          <textarea name="text" rows="6" required spellcheck="false" placeholder=${".#.\n###\n.#."} .value=${this.text ?? ""}
+            @input=${this.#dropReadings}></textarea>
         </label>
         <p><button>${_("Read the text")}</button></p>
       </form>`;

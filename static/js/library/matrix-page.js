@@ -145,6 +145,6 @@ export function matrixPage({ lab, ask, redraw }) {
     return html`${isHebb ? buildUp(patterns) : nothing}
       <div class="inside">${figures.map((figure) => html`<section class="stack tight">${figure}</section>`)}</div>
       <p class="notice figures" role="status">${entry(patterns, row.neuron, row.weights[other])}</p>
-      ${downloadRow(_("Download the weights"), "weights", { csv: "CSV", mat: "MATLAB" }, { setup })}`;
+      ${downloadRow(_("Download the weights"), "weights", { csv: "CSV", mat: "MATLAB" }, () => ({ setup }))}`;
   };
 }

@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
 import { confirmed, fieldOf, iconButton, oneAtATime, openDialog, toast } from "../ui.js";
-import { canUndo, undoChange } from "./changes.js";
+import { canUndo, savedSet, undoChange } from "./changes.js";
 import { onSubmit } from "./dialog.js";
 import { AFRESH, addDrawing, applyChange, editSet } from "./edits.js";
 import { openHistory } from "./history.js";
@@ -29,9 +29,14 @@ export function setTools(editor) {
   const title = own
     ? html`<input aria-label=${_("Title of the set")} maxlength="60" .value=${own.title} @change=${rename} />`
     : html`<strong title=${_("Your first change makes a copy of your own.")}>${setTitle(lab.setup)}</strong>`;
-  const ownTools = (/** @type {OwnSet} */ set) => html`
-    <button data-once @click=${() => openHistory(lab, set)}>${_("History…")}</button>
-    <button class="danger" data-once @click=${() => askToDelete(lab, set)}>${_("Delete…")}</button>`;
+  /** @param {(lab: Lab, set: OwnSet) => unknown} action */
+  const withSet = (action) => async () => {
+    const set = await savedSet(lab);
+    if (set) action(lab, set);
+  };
+  const ownTools = html`
+    <button data-once @click=${withSet(openHistory)}>${_("History…")}</button>
+    <button class="danger" data-once @click=${withSet(askToDelete)}>${_("Delete…")}</button>`;
   return html`<div class="row set-tools">
     ${title}
     <span class="small muted grow">
@@ -41,7 +46,7 @@ export function setTools(editor) {
     <div class="row">
       <button data-once @click=${() => openNewSet(editor)}>${_("New set…")}</button>
       <button data-once @click=${() => openImport(lab)}>${_("Import…")}</button>
-      ${own ? ownTools(own) : nothing}
+      ${own ? ownTools : nothing}
     </div>
   </div>`;
 }
