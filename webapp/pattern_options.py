@@ -8,10 +8,12 @@ from typing import Any
 import click
 
 from hopfield_lab.core.errors import InputError, shown
-from hopfield_lab.core.formats import read_patterns
+from hopfield_lab.core.formats import About
 from hopfield_lab.core.formats.layouts import ORDERS
+from hopfield_lab.core.formats.reading import certain_reading, load_files
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import PRESETS, is_preset, preset
+from hopfield_lab.core.rules import RULES
 
 shape_option = click.option(
     "--shape", metavar="ROWSxCOLS", help="The size of a pattern, if the file does not say."
@@ -36,14 +38,16 @@ def pattern_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_patterns(
         *args: Any, patterns: str, shape: Any, file_order: str | None, **options: Any
     ) -> Any:
-        return command(*args, patterns=_load(patterns, shape, file_order), **options)
+        found, about = _load(patterns, shape, file_order)
+        _note_differences(found, about, options)
+        return command(*args, patterns=found, **options)
 
     return with_patterns
 
 
-def _load(source: str, shape: Any, order: str | None) -> PatternSet:
+def _load(source: str, shape: Any, order: str | None) -> tuple[PatternSet, About]:
     if is_preset(source):
-        return preset(source)
+        return preset(source), About()
     if not Path(source).exists():
         raise InputError(
             "{name} is neither a file nor a preset ({presets}).",
@@ -51,7 +55,7 @@ def _load(source: str, shape: Any, order: str | None) -> PatternSet:
             presets=", ".join(PRESETS),
         )
     try:
-        return read_patterns(source, shape, order)
+        reading = certain_reading(load_files([source]), shape=shape, order=order)
     except InputError as error:
         if error.code != "ambiguous":
             raise
@@ -59,3 +63,17 @@ def _load(source: str, shape: Any, order: str | None) -> PatternSet:
             f"{error}\nUse --shape and --file-order, or see the readings and convert the file "
             "with: hopfield-lab patterns FILE"
         ) from error
+    return reading.patterns, reading.about
+
+
+def _note_differences(patterns: PatternSet, about: About, options: dict[str, Any]) -> None:
+    """The page would train an exported set by its own rule, and without its cues."""
+    if about.rule:
+        saved: dict[str, object] = {"rule": about.rule}
+        if about.degree and RULES[about.rule].takes_degree:
+            saved["degree"] = about.degree
+        if any(options.get(name) != value for name, value in saved.items()):
+            flags = " ".join(f"--{name} {value}" for name, value in saved.items())
+            click.echo(f"To use the rule that this set was saved with, give {flags}.", err=True)
+    if cues := ", ".join(patterns.names[index] for index in about.off):
+        click.echo(f"The file has cues, which are stored here too: {cues}.", err=True)

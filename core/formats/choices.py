@@ -105,7 +105,8 @@ class Source:
         found, wishes = self.ranked, self.wishes
         from_matlab = self.group.blocks[0].from_matlab
         if any(each.is_large for each in found):
-            return found[0] if len(found) == 1 else None
+            # Like an image, it needs only a grid. Habit tells it from its transpose.
+            return found[0] if len({each.layout for each in found}) == 1 else None
         if wishes.shape and wishes.order:
             found = [each for each in found if each.order] or found
         if found and all(np.array_equal(each.cells, found[0].cells) for each in found[1:]):

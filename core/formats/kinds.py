@@ -88,7 +88,13 @@ def is_grey(values: Numbers) -> bool:
         return False
     sample = values.flat[:SAMPLE].astype(np.float64)
     is_range = values.size == max(values.shape) and _is_sorted(sample)
-    return not is_range and has_shades(sample)
+    return not is_range and has_shades(sample) and not _has_one_odd_row(values)
+
+
+def _has_one_odd_row(values: Numbers) -> bool:
+    """Whether these are plain patterns, but for a row on another scale, such as their totals."""
+    highest = values.max(axis=tuple(range(1, values.ndim)))
+    return bool(len(values) > 2 and highest.max() > 1 and np.count_nonzero(highest != 1) == 1)
 
 
 def has_shades(values: Numbers) -> bool:

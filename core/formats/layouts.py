@@ -170,6 +170,8 @@ def evident(choices: list[Arrangement], from_matlab: bool) -> Arrangement | None
     """The arrangement that arrays leave no real doubt about, when nobody has given a shape."""
     by_layout = {each.layout: each for each in choices}
     if usual := by_layout.get("last" if from_matlab else "first"):
+        if usual.is_grey and usual.elongation > 3:
+            return None  # such as one picture's rows, in red, green and blue
         return usual if all(each.smoothness < usual.smoothness + 0.1 for each in choices) else None
     if by_layout.keys() in ({"first"}, {"last"}):
         return choices[0]

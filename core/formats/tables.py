@@ -133,12 +133,24 @@ def read_rows(file: str, rows: Iterable[list[str]], budget: Budget) -> list[Bloc
         if table.rows:
             budget.spend(blocks=len(table.rows) > 1)
             tables.append(table := _Table())
-        if cells and not table.rows:
+        if cells and not _is_under_header(cells, table.header):
             table.header = [cell.strip() for cell in cells]
             table.name = title_of(" ".join(table.header[:8])) if len(cells) < 8 else table.name
     tables = _rejoined([table for table in tables if table.rows])
     blocks = [block for table in tables if (block := _block(file, table)).values.size]
     return without_file_title(blocks)
+
+
+def _is_under_header(cells: list[str], header: list[str]) -> bool:
+    """Whether this is a line of units or notes, which says less than the header above it."""
+    if _names_cells(header):
+        return not _names_cells(cells)
+    return len(cells) == len(header) and len(set(cells)) < len(set(header))
+
+
+def _names_cells(header: list[str]) -> bool:
+    names = (cell.strip() for cell in header[:8])
+    return any(CELL_HEADER.fullmatch(name) or PIXEL_HEADER.fullmatch(name) for name in names)
 
 
 def _is_sizes(table: _Table, next_row: Floats) -> bool:
@@ -153,7 +165,7 @@ def _fields_apart(rows: Iterable[list[str]]) -> Iterator[tuple[list[str], dict[s
     """Each row without the columns that are about the set, and what it had in them."""
     columns: dict[int, str] = {}
     for cells in rows:
-        if not columns and any(CELL_HEADER.fullmatch(cell.strip()) for cell in cells[:8]):
+        if not columns and _names_cells(cells):
             names = (cell.strip().lower().replace(" ", "_") for cell in cells)
             columns = {at: name for at, name in enumerate(names) if name in FIELDS}
         present = sorted((at for at in columns if at < len(cells)), reverse=True)
@@ -169,7 +181,8 @@ def _about(table: _Table) -> About:
 def _is_data(cells: list[str], values: Floats, table: _Table) -> bool:
     is_cell = (np.abs(values) == 1) | (values == 0)
     count = np.count_nonzero(is_cell)
-    if count == len(cells) or (table.header[:1] == ["name"] and is_cell[1:].any()):
+    is_named_row = table.header[:1] == ["name"] and is_cell[1:].any() and not _counts_up(values[1:])
+    if count == len(cells) or is_named_row:
         return True
     filled = sum(map(bool, cells))
     numbers = values[~np.isnan(values)]
@@ -223,6 +236,8 @@ def _block(file: str, table: _Table) -> Block:
     check_even(file, [len(row) for row in table.rows], table.lines)
     values = np.stack(table.rows)
     start, end = 0, values.shape[1]
+    if _names_cells(table.header):
+        del table.header[end:]  # the last columns were left empty
     # A printed data frame has no header above its index.
     header = [""] * (end - len(table.header)) + table.header
     if len(table.header) not in (end, end - 1) or len(table.header) < 2:

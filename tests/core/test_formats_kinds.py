@@ -69,6 +69,8 @@ LABELLED = {
     "savetxt": saved(np.savetxt, np.column_stack([CLASSES, FLAT / 255])),
     "header": table([["label", *PIXELS], *np.column_stack([CLASSES, FLAT])], ";"),
     "header last": table([[*PIXELS, "target"], *np.column_stack([FLAT, CLASSES])]),
+    "units": table([["label", *PIXELS], ["-"] * 145, *np.column_stack([CLASSES, FLAT])]),
+    "empty notes": table([["label", *PIXELS, "notes"], *np.column_stack([CLASSES, FLAT])]),
     "sorted by name": table(
         [["label", *sorted(PIXELS)], *np.column_stack([CLASSES, FLAT[:, np.argsort(PIXELS)]])]
     ),
@@ -121,6 +123,19 @@ def test_a_row_of_greys_is_neither_a_header_nor_packed_bits(last):
     ]
 
 
+@pytest.mark.parametrize("cells", [DIGITS, DIGITS > 0])
+def test_a_row_of_totals_is_reported_and_makes_no_greys(cells):
+    flat = cells.reshape(4, -1).astype(int)
+    with pytest.raises(InputError, match="line 5: found"):
+        readings(table([*flat, flat.sum(axis=0)]))
+
+
+def test_a_colour_picture_is_not_taken_for_a_stack_of_strips():
+    colours = greys(enlarged(SQUARE[0], 2))[..., None].repeat(3, axis=2)
+    with pytest.raises(InputError, match="Give shape"):
+        certain(saved(np.save, colours))
+
+
 def test_a_blank_or_symmetric_picture_is_one_of_the_greys():
     ring = np.zeros((5, 5), int)
     ring[[0, -1], 1:-1] = ring[1:-1, [0, -1]] = 255
@@ -160,8 +175,8 @@ def test_a_file_of_large_flat_pictures():
     assert np.array_equal(offered("large-96x96.csv").cells, enlarged(SQUARE[:2], 4))
     with pytest.raises(InputError, match="Give shape: the rows and columns of the grid"):
         read_patterns(FILES / "large-96x96.csv")
-    with pytest.raises(InputError, match="Give order"):
-        read_patterns(FILES / "large-96x96.csv", shape=(12, 12))
+    fitted = read_patterns(FILES / "large-96x96.csv", shape=(12, 12))
+    assert np.array_equal(fitted.cells, SQUARE[:2])
     turned = read_patterns(FILES / "large-96x96.csv", shape=(24, 24), order="columns")
     assert np.array_equal(turned.cells, enlarged(SQUARE[:2], 2).transpose(0, 2, 1))
 
@@ -183,6 +198,8 @@ LARGE_FORMS = {
 def test_large_arrays_are_fitted_to_the_shape(form):
     content, order = LARGE_FORMS[form]
     assert np.array_equal(certain(content, shape=(12, 12), order=order).cells, SQUARE)
+    if form != "one line":  # whose habit is MATLAB's
+        assert np.array_equal(certain(content, shape=(12, 12)).cells, SQUARE)
     assert len(readings([("file", content)], grid=(12, 10))[0].patterns) == 4
 
 

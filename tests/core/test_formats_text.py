@@ -95,6 +95,7 @@ TABLES = {
     "quoted": saved(FLAT, fmt='"%d"', delimiter=","),
     "truth": lines(np.where(FLAT > 0, "TRUE", "FALSE")),
     "title and gaps": "Digits, 2026\n\n" + lines(FLAT[:1]) + "\n" + lines(FLAT[1:]) + "\nEnd\n",
+    "units": lines([[f"x{at}" for at in range(120)], ["-"] * 120, *FLAT]),
     "excel's hint": "sep=;\n" + lines(FLAT, ";"),
     "offset": lines([["", "", *row, ""] for row in FLAT]),
     "pandas": f",{COUNTING}\n" + lines([[at, *row] for at, row in enumerate(FLAT)]),

@@ -171,6 +171,24 @@ def test_an_export_survives_trailing_spaces_and_reversed_columns():
         assert (found.names, found.cells.tolist()) == (lab.names, lab.cells.tolist())
 
 
+@pytest.mark.parametrize(
+    "added", [",-" * 123, "# Drawn in May", "," + ",".join(map(str, range(1, 121)))]
+)
+def test_a_line_under_an_exports_header_changes_nothing(added):
+    lab, about = preset("lab"), About("Digits", "storkey", off=(2,))
+    header, *rows = write_patterns(lab, "csv", about).decode().splitlines()
+    found = readings("\n".join([header, added, *rows]))[0]
+    assert (found.certain, found.about, found.patterns.names) == (True, about, lab.names)
+    assert np.array_equal(found.patterns.cells, lab.cells)
+
+
+def test_a_row_of_totals_under_an_export_is_reported():
+    lab = preset("lab")
+    totals = ",".join(map(str, ["Total", *lab.cells.sum(axis=0).ravel()]))
+    with pytest.raises(InputError, match="line 10: found"):
+        readings(write_patterns(lab, "csv").decode() + totals)
+
+
 def test_an_export_that_lost_a_column_says_which():
     rows = write_patterns(preset("lab"), "csv").splitlines()
     with pytest.raises(ValueError, match="no column r12c10"):

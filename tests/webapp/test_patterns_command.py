@@ -49,6 +49,9 @@ def test_large_pictures_are_previewed_under_options_that_shrink_them():
     offers = [line for line in asked.splitlines() if line.startswith("--shape")]
     assert offers[::2] == ["--shape 60x50 --order rows", "--shape 60x50 --order rows --fit drawing"]
     assert all(run(f"patterns large.npy {offer}").exit_code == 0 for offer in offers)
+    unasked = run("patterns large.npy --shape 12x10 -o out.txt")
+    assert "Filled by rows" in unasked.stderr
+    assert np.array_equal(read_patterns("out.txt").cells, DIGITS)
 
 
 def test_converting_keeps_a_sets_title_rule_and_cues():
@@ -59,6 +62,14 @@ def test_converting_keeps_a_sets_title_rule_and_cues():
     assert run("patterns d.png --format text").stdout_bytes == written
     shown = run("patterns d.png").stdout.splitlines()[1:5]
     assert shown == ["Title: Două, mici", "Rule: dense", "Degree: 4", "Cue only: B"]
+
+
+def test_recall_says_what_it_leaves_of_a_sets_rule_and_cues():
+    Path("a.txt").write_bytes(write_patterns(preset("tiny"), "text", About("T", "dense", 4, (1,))))
+    notes = run("recall --patterns a.txt").stderr
+    assert "--rule dense --degree 4" in notes
+    assert "cues, which are stored here too: B" in notes
+    assert "--rule" not in run("recall --patterns a.txt --rule dense --degree 4").stderr
 
 
 @pytest.mark.parametrize(

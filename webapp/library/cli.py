@@ -73,6 +73,8 @@ def _read(files: tuple[str, ...], options: dict[str, Any]) -> tuple[PatternSet, 
         if error.code == "ambiguous":
             _preview(loaded, options)
         raise
+    if reading.fit and reading.order and not options["order"]:
+        click.echo(f"Filled by {reading.order}. If they look transposed, give --order.", err=True)
     return reading.patterns, reading.about
 
 
