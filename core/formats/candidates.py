@@ -72,8 +72,8 @@ def needs_grid(file: str) -> InputError:
 
 
 def array_readings(choices: list[Choice], wishes: Wishes, fits: list[str]) -> Iterator[Reading]:
-    for is_large, run in groupby(choices, key=lambda choice: choice.is_large):
-        if not is_large:
+    for must_fit, run in groupby(choices, key=lambda choice: wishes.must_fit(choice.parts[0][1])):
+        if not must_fit:
             yield from map(_array_reading, run)
             continue
         # None is the pictures' own proportions, which keep the most detail.
@@ -91,7 +91,7 @@ def _array_reading(choice: Choice, grid: Shape | None = None, fit: str = "whole"
     group, way = max(choice.parts, key=lambda part: bool(part[1].order))
     is_stated = group.blocks[0].layout == way.layout
     label = LABELS[("picture", None) if is_stated else (way.layout, way.order)]
-    if choice.is_large:
+    if grid:
         label = FITTED_LABELS[fit, way.order] if way.order else FITS[fit]
     if choice.is_plain:
         reading = Reading(choice.patterns(), label, way.layout)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,10 @@ class Wishes:
     layout: str | None = None
     grid: Shape | None = None
 
+    def must_fit(self, each: Arrangement) -> bool:
+        """Whether its pictures have to be fitted to a grid of another size."""
+        return each.is_large or self.shape not in (None, each.shape)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -58,7 +62,17 @@ class Source:
         plain = [each for each in self._large if each.smoothness >= least]
         if any(self.wishes.order in (None, each.order) for each in plain):
             return self._large
-        return found or self._large
+        return found or self._large or self._greys
+
+    @cached_property
+    def _greys(self) -> list[Arrangement]:
+        """Its likeliest reading as grey pictures of their own size, with its transpose."""
+        if not self.group.blocks[0].is_grey:
+            return []
+        own = Source(self.group, replace(self.wishes, shape=None, grid=None))
+        smooth = (each for each in own.ranked if each.smoothness >= CLEARLY_SMOOTH)
+        best = own.settled or next(smooth, None)
+        return _with_transpose(best, own.ranked) if best else []
 
     @cached_property
     def _small(self) -> list[Arrangement]:
@@ -83,8 +97,7 @@ class Source:
             return []
         if best.layout == "stacked":  # two squares may also be one tall picture
             return [each for each in found if each.layout in ("stacked", "picture")]
-        same = [each for each in found if each.layout == best.layout]
-        return [each for each in same if math.isclose(each.likelihood, best.likelihood)]
+        return _with_transpose(best, found)
 
     @cached_property
     def _too_many(self) -> Arrangement | None:
@@ -104,7 +117,7 @@ class Source:
     def settled(self) -> Arrangement | None:
         found, wishes = self.ranked, self.wishes
         from_matlab = self.group.blocks[0].from_matlab
-        if any(each.is_large for each in found):
+        if any(map(wishes.must_fit, found)):
             # Like an image, it needs only a grid. Habit tells it from its transpose.
             return found[0] if len({each.layout for each in found}) == 1 else None
         if wishes.shape and wishes.order:
@@ -263,6 +276,11 @@ def choose(
             names="; ".join(source.group.variable for source in [main, *rivals]),
         )
     return choices, None if main.settled else main.doubt()
+
+
+def _with_transpose(best: Arrangement, found: list[Arrangement]) -> list[Arrangement]:
+    same = [each for each in found if each.layout == best.layout]
+    return [each for each in same if math.isclose(each.likelihood, best.likelihood)]
 
 
 def _settled_first(source: Source) -> list[Arrangement]:

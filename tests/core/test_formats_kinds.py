@@ -89,6 +89,16 @@ def test_a_data_sets_classes_name_its_pictures(form):
     assert np.array_equal(found.cells, SQUARE)
 
 
+@pytest.mark.parametrize("order", [None, "rows"])
+@pytest.mark.parametrize("sides", [(4, 36, 36), (4, -1)])
+def test_grey_pictures_of_any_size_are_fitted_to_the_shape(sides, order):
+    pictures = greys(enlarged(SQUARE, 3)).reshape(sides)
+    found = certain(saved(np.savez, x=pictures, y=CLASSES), shape=(12, 12), order=order)
+    assert (found.names, found.cells.tolist()) == (list("7013"), SQUARE.tolist())
+    lone = certain(table(greys(enlarged(SQUARE[2], 3))), shape=(12, 12))
+    assert np.array_equal(lone.cells, SQUARE[2:3])
+
+
 def test_classes_of_only_0_and_1_are_not_a_pattern():
     found = certain(saved(np.savez, x=greys(SQUARE), y=[1, 0, 0, 1]))
     assert (found.names, found.cells.tolist()) == (["1", "0", "0 (2)", "1 (2)"], SQUARE.tolist())
