@@ -70,14 +70,16 @@ def write_flips(
 ) -> bytes:
     """A CSV line for each change to a (rows, cols) cue, numbered from `first`.
 
-    Neurons, rows and columns count from 1.
+    An edit is no flip, so it repeats the last one's number. Neurons, rows and columns count from 1.
     """
     state, edits = cue.ravel().tolist(), list(by_hand) or [False] * len(flips)
     rows: list[Sequence[object]] = [
         ("flip", "update", "neuron", "row", "column", "value", "energy", "cause")
     ]
     changes = zip(flips.neurons, flips.times, flips.energies, edits, strict=True)
-    for number, (neuron, time, energy, is_edit) in enumerate(changes, first):
+    number = first - 1
+    for neuron, time, energy, is_edit in changes:
+        number += not is_edit
         state[neuron] *= -1
         row, col = divmod(neuron, cue.shape[-1])
         cause = "edit" if is_edit else "update"

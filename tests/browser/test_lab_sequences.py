@@ -187,6 +187,10 @@ def test_a_hot_run_past_its_log_keeps_its_start_and_totals(lab):
     finish(page, "sweep limit")
     expect(page.locator("#transport")).to_contain_text(f"Flip {flips:,} of {flips:,}")
     expect(page.locator("#outcome figcaption").nth(1)).to_contain_text("30 differ")
+    press(page, "Share")
+    expect(page.get_by_role("dialog")).to_contain_text("long run begin after flip 20,000")
+    expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("^(?!.*checkpoint)http"))
+    page.keyboard.press("Escape")
     press(page, "Back to the start")
     expect_canvas(page, STATES[0])
 

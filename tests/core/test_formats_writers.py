@@ -130,7 +130,7 @@ def test_flips_give_each_cell_and_its_new_value():
     content = write_flips(cue, Flips([5, 5], [-1.5, -0.5], [3, 3]), by_hand=[False, True])
     assert rows_of(content)[1:] == [
         ["1", "3", "6", "2", "3", "1", "-1.5", "update"],
-        ["2", "3", "6", "2", "3", "-1", "-0.5", "edit"],
+        ["1", "3", "6", "2", "3", "-1", "-0.5", "edit"],
     ]
 
 

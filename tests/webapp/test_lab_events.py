@@ -1,5 +1,7 @@
 import json
+from urllib.parse import parse_qsl, urlsplit
 
+import msgspec
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -11,6 +13,7 @@ from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.connection import REQUEST_BURST
 from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs import timeline
+from hopfield_lab.webapp.runs.links import from_query
 from hopfield_lab.webapp.runs.setup import Recipe
 from tests import oracle
 from tests.webapp.tab import Tab, recipe_of, tick
@@ -220,6 +223,58 @@ def test_a_very_long_run_keeps_its_own_start_and_totals(app, tab, monkeypatch):
     assert tab.finish(speed=77)[0] == flips
     assert tab.do("snapshot")["setup"] == last["setup"]
     assert tab.do("change", setup={"rule": "projection"})["state"] == first["cue"]
+
+
+def shared(app, snapshot):
+    """A tab that has opened the run's link, and the flips that the link says it skips."""
+    asked = {"setup": snapshot["setup"], "edits": snapshot["edits"]}
+    answer = app.test_client().post("/share", json=asked).json
+    query = dict(parse_qsl(urlsplit(answer["url"]).query))
+    other = Tab(app)
+    other.do("restore", msgspec.json.decode(msgspec.json.encode(from_query(query))))
+    return other, answer["skipped_flips"]
+
+
+@pytest.mark.parametrize("start", [{}, {"since": 130, "cool_from": 2, "cool_down": 25}])
+def test_a_very_long_run_is_shared_and_replayed_from_its_own_start(app, tab, monkeypatch, start):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30, **start})
+    flips, settled = tab.finish()
+    other, skipped = shared(app, tab.do("snapshot"))
+    assert len(flips) > 200 and skipped == 0
+    for again, ending in (other.finish(), tab.finish()):
+        assert (again, ending["verdict"]) == (flips, settled["verdict"])
+
+
+@pytest.mark.parametrize("most_edits", [0, 200])
+@pytest.mark.parametrize("change", [("heat", {"temperature": 2}), ("draw", {"state": "1" * 120})])
+def test_a_very_long_run_with_edits_says_where_its_link_begins(
+    app, tab, monkeypatch, change, most_edits
+):
+    monkeypatch.setattr(timeline, "MAX_FLIPS", 100)
+    monkeypatch.setattr(timeline, "MAX_EDITS", most_edits)
+    tab.do("setup", {**NOISY, "temperature": 1.5, "max_sweeps": 30})
+    steps(tab, 2)
+    tab.do(*change)
+    flips, settled = tab.finish()
+    last = tab.do("snapshot")
+    other, skipped = shared(app, last)
+    assert skipped > 200 and last["setup"]["checkpoint"]["edits"] == 1
+    for again, ending in (other.finish(), tab.finish()):
+        assert (again, ending["verdict"]) == (flips[skipped - 2 :], settled["verdict"])
+
+
+def test_a_cue_is_by_hand_only_if_somebody_drew_it(app, tab):
+    assert damage_of(tab.do("setup", {**NOISY, "cue": "01" * 60})) == "cue"
+    drawn = tab.do("edit", cells=[0], value=1)
+    assert damage_of(drawn) == damage_of(shared(app, drawn)[0].do("snapshot")) == "hand"
+    assert damage_of(tab.do("change", setup={"rule": "storkey"})) == "hand"
+    tab.finish()
+    assert damage_of(tab.do("heat", temperature=0.1)) == "cue"
+    tab.do("draw", state="0" * 120)
+    assert damage_of(tab.do("change", setup={"cue": "1" * 120})) == "cue"
+    tab.do("draw", state="0" * 120)
+    assert "drawn" not in tab.do("perturb")["setup"]
 
 
 def test_the_csv_of_a_very_long_run_ends_on_its_last_flip(app, tab, monkeypatch):

@@ -29,6 +29,7 @@ setups = st.builds(
     threshold=st.floats(-5, 5),
     self_connections=st.booleans(),
     cue=st.none() | st.text("01", min_size=1, max_size=70),
+    drawn=st.booleans(),
     noise_seed=st.none() | st.integers(0, 2**32 - 1),
     checkpoint=st.none() | st.builds(Checkpoint, state=st.just("01"), flips=st.integers(0, 10**6)),
     degree=st.integers(2, 8),

@@ -68,7 +68,7 @@ def test_a_row_of_the_class_can_be_made_again_from_its_columns(app):
     tab = Tab(app)
     tab.do("setup", words | numbers | whole | {"off": [int(row["off"])]})
     assert tab.finish()[1]["verdict"] == ended["verdict"]
-    assert (cleared["damage"], cleared["pmax1"], cleared["pmax2"]) == ("hand", "", "")
+    assert (cleared["damage"], cleared["pmax1"], cleared["pmax2"]) == ("cue", "", "")
     assert (inverse["verdict"], inverse["memory"]) == ("inverse", "3") and inverse["nearest"] != "3"
 
 

@@ -42,7 +42,7 @@ class Order(Message, frozen=True, kw_only=True):
         if self.run is None or self.name != "landscape":
             return None
         same = all(getattr(self.run.setup, f) == getattr(self.setup, f) for f in NETWORK_FIELDS)
-        return Recipe(setup=self.run.setup, edits=self.run.edits) if same else None
+        return Recipe(setup=self.run.rewound().setup, edits=self.run.edits) if same else None
 
     def experiment(self, models: Models) -> Experiment:
         kind = EXPERIMENTS[check_choice("experiment", self.name, EXPERIMENTS)]

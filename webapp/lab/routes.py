@@ -40,4 +40,6 @@ def pattern_set(name: str) -> Response:
 def share() -> Payload:
     asked = parse(request.get_json(), Share)
     hide = [check_choice("hide", name, links.CONTROLS) for name in asked.hide]
-    return share_link(current_hub().config, f"/?{links.to_query(asked.setup, asked.edits, hide)}")
+    setup = asked.rewound().setup
+    link = share_link(current_hub().config, f"/?{links.to_query(setup, asked.edits, hide)}")
+    return link | {"skipped_flips": setup.checkpoint.flips if setup.checkpoint else 0}

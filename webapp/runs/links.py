@@ -20,8 +20,7 @@ def to_query(setup: Setup, edits: Sequence[Edit] = (), hide: Sequence[str] = ())
     fields = msgspec.to_builtins(setup)
     if setup.off:
         fields["off"] = ".".join(map(str, setup.off))
-    if setup.self_connections:
-        fields["self_connections"] = "true"
+    fields |= {name: "true" for name, value in fields.items() if value is True}
     if setup.cue is not None:
         # The leading 1 keeps the leading zeros.
         fields["cue"] = _to_text(int("1" + setup.cue, 2).to_bytes(len(setup.cue) // 8 + 1))

@@ -55,7 +55,7 @@ class Player:
         if seed is None:
             used = (setup.pmax1, setup.pmax2) != (1, 1)
             seed = (self.timeline.seed + used) % (MAX_SEED + 1)
-        self.restart(setup.changed(pmax1=pmax1, pmax2=pmax2, seed=seed, noise_seed=None, cue=None))
+        self.restart(setup.merged({"pmax1": pmax1, "pmax2": pmax2, "seed": seed, "cue": None}))
 
     def set_cells(self, cells: Sequence[int], value: int, *, at_start: bool = False) -> None:
         """With `at_start`, a run that has begun goes back to its start, and that is changed."""
@@ -75,7 +75,7 @@ class Player:
         elif self._is_mid_run():
             self.restart(timeline.setup_from_here(cells), keep_playing=True)
         else:
-            setup = timeline.setup_again().changed(cue=timeline.bits_with(cells))
+            setup = timeline.setup_again().changed(cue=timeline.bits_with(cells), drawn=True)
             self.restart(setup, keep_playing=True)
 
     def heat(self, temperature: float, cool_down: int) -> None:
@@ -84,9 +84,9 @@ class Player:
         if self._can_log_edit(0):
             timeline.edit((), temperature, cool_down)
             return
-        setup = timeline.setup_from_here() if self._is_mid_run() else timeline.setup_again()
+        setup = timeline.setup_from_here(()) if self._is_mid_run() else timeline.setup_again()
         if timeline.run.stop and (timeline.run.state != timeline.cue).any():
-            setup = setup.changed(cue=timeline.bits_with(()))
+            setup = setup.changed(cue=timeline.bits_with(()), drawn=False)
         sweep = setup.since // timeline.cue.size
         heated = setup.changed(temperature=temperature, cool_down=cool_down, cool_from=sweep)
         self.restart(heated, keep_playing=True)
@@ -102,10 +102,12 @@ class Player:
 
     def play(self, speed: float | None) -> None:
         """Play on, or from the beginning if the run is over."""
-        if self.timeline.run.stop and self.timeline.setup.checkpoint:
-            self.go_to_start()
-        elif self.timeline.run.stop:
-            self.timeline.seek(0)
+        if self.timeline.run.stop:
+            earliest = self.timeline.recipe().rewound().setup
+            if earliest == self.timeline.setup:
+                self.timeline.seek(0)
+            else:
+                self.restart(earliest)
         self.playing, self.speed, self.next_flip_at = True, speed or self.speed, None
 
     def seek(self, seq: int, run_id: str | None) -> None:

@@ -10,7 +10,7 @@ from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_NEURONS, MAX_PATTERNS
 from hopfield_lab.core.randomness import MAX_SEED, MAX_TRIAL
 from hopfield_lab.core.rules import MAX_DEGREE
-from hopfield_lab.webapp.messages import Message, parse
+from hopfield_lab.webapp.messages import Message, Payload, parse
 
 # A title is the label of the field in the page, by which errors call it.
 Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
@@ -28,7 +28,7 @@ Indices = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(max_length=MAX_
 MAX_EDITS = 200
 MAX_EDITED_CELLS = 6000
 NOISE_FIELDS = ("start", "seed", "trial", "pmax1", "pmax2")
-START_FIELDS = (*NOISE_FIELDS, "noise_seed", "cue", "checkpoint", "since", "cool_from")
+START_FIELDS = (*NOISE_FIELDS, "noise_seed", "cue", "drawn", "checkpoint", "since", "cool_from")
 """The fields that say where a run starts. The others describe the network and its dynamics."""
 
 
@@ -37,8 +37,12 @@ class Checkpoint(Message, frozen=True, kw_only=True, omit_defaults=True):
 
     state: Bits
     flips: Count = 0
+    since: Count = 0
+    """The setup's `since` at the run's own start."""
+    edits: Count = 0
+    """The changes of cells or heat that were made on the way, and forgotten with the log."""
     by_hand: bool = False
-    """Whether cells were changed on the way."""
+    """Whether any of those changed cells."""
 
 
 class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
@@ -68,6 +72,8 @@ class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
     pmax2: Pmax = 1.0
     cue: Bits | None = None
     """The first state, if it is not simply the original with noise."""
+    drawn: bool = False
+    """Whether the cue was changed by hand. If not, a link, a task or an earlier run gave it."""
     since: Count = 0
     """The updates made before the log begins."""
     noise_seed: Seed | None = None
@@ -86,7 +92,9 @@ class Setup(Message, frozen=True, kw_only=True, omit_defaults=True):
 
     def merged(self, changes: dict[str, Any]) -> "Setup":
         """A copy with a user's values. Once its noise is drawn afresh, a run is no rerun."""
-        afresh = {"noise_seed": None} if changes.keys() & {"patterns", *NOISE_FIELDS} else {}
+        afresh: Payload = {"drawn": False} if "cue" in changes else {}
+        if changes.keys() & {"patterns", *NOISE_FIELDS}:
+            afresh["noise_seed"] = None
         return parse({**msgspec.to_builtins(self), **afresh, **changes}, Setup)
 
     def from_start(self) -> "Setup":
@@ -126,8 +134,26 @@ class Recipe(Message, frozen=True, kw_only=True):
         return any(edit.cells for edit in self.edits) or bool(checkpoint and checkpoint.by_hand)
 
     @property
-    def damage(self) -> Literal["noise", "rerun", "hand"]:
-        """What the network was given to repair. With "hand", pmax1 and pmax2 do not describe it."""
-        if self.setup.cue is not None or self.is_edited:
+    def edit_count(self) -> int:
+        return len(self.edits) + (self.setup.checkpoint.edits if self.setup.checkpoint else 0)
+
+    @property
+    def damage(self) -> Literal["noise", "rerun", "cue", "hand"]:
+        """What the network was given to repair. pmax1 and pmax2 describe only the first two."""
+        setup = self.setup
+        if self.is_edited or (setup.cue is not None and setup.drawn):
             return "hand"
-        return "noise" if self.setup.noise_seed in (None, self.setup.seed) else "rerun"
+        if setup.cue is not None:
+            return "cue"
+        return "noise" if setup.noise_seed in (None, setup.seed) else "rerun"
+
+    def rewound(self) -> "Recipe":
+        """The same flips, from the run's own start.
+
+        A very long run with edits can only be repeated from its checkpoint: the edits before that
+        are forgotten, and those after it are too far from the start to be reached in one request.
+        """
+        setup = self.setup
+        if setup.checkpoint and not self.edit_count:
+            setup = setup.changed(checkpoint=None, since=setup.checkpoint.since)
+        return Recipe(setup=setup, edits=self.edits, seq=0)

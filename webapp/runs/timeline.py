@@ -196,12 +196,17 @@ class Timeline:
         """A setup for the run's own start, with the present heat."""
         return self._with_present_heat().from_start()
 
-    def setup_from_here(self, inverted: tuple[int, ...] = ()) -> Setup:
-        """A setup that goes on from the cursor with an empty log, and these cells inverted."""
+    def setup_from_here(self, inverted: tuple[int, ...] | None = None) -> Setup:
+        """A setup that goes on from the cursor with an empty log.
+
+        `inverted` is for an edit that the log has no room for. One of the heat has no cells.
+        """
         so_far = Recipe(setup=self.setup, edits=tuple(e for e in self.edits if e.seq <= self.seq))
         checkpoint = Checkpoint(
-            state=self.bits_with(inverted),
+            state=self.bits_with(inverted or ()),
             flips=self.flips_before + self.seq,
+            since=(self.setup.checkpoint or self.setup).since,
+            edits=so_far.edit_count + (inverted is not None),
             by_hand=so_far.is_edited or bool(inverted),
         )
         return self._with_present_heat().changed(checkpoint=checkpoint, since=self.run.time)

@@ -23,11 +23,11 @@ function setNoise(lab, change) {
 /** A slider keeps the seed, so dragging it adds damage to the same noise. @param {Lab} lab */
 async function sendNoise(lab) {
   while (unsent) {
-    const { pmax1, pmax2, seed, noise_seed } = lab.setup;
+    const { pmax1, pmax2, seed, noise_seed, cue } = lab.setup;
     const message = { pmax1, pmax2, seed: noise_seed ?? seed, ...unsent };
     unsent = null;
     const wasDrawn = damageOf(lab.own.recipe) === "hand";
-    const { ok } = await (wasDrawn || lab.own.time
+    const { ok } = await (cue || lab.own.time
       ? lab.act("perturb", message, "deliver")
       : lab.session.deliver("perturb", message));
     if (ok && wasDrawn && !lab.hidden.has("drawing")) {
@@ -57,10 +57,13 @@ export function noiseView(lab) {
     const kept = rows > 1 ? Math.ceil(rows / 2) * cols : cols / 2;
     lab.redraw((value, cell) => (cell < kept ? value : 0));
   };
+  /** @type {Record<string, string>} */
+  const notes = { hand: _("then changed by hand"), cue: _("not used here") };
+  const note = pmax1 + pmax2 < 2 && notes[damageOf(lab.store.recipe)];
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
     <h2>
       ${_("Noise")}
-      ${damageOf(lab.store.recipe) === "hand" && pmax1 + pmax2 < 2 ? html`<span class="muted small">· ${_("then changed by hand")}</span>` : nothing}
+      ${note ? html`<span class="muted small">· ${note}</span>` : nothing}
     </h2>
     ${slider(_("Ink"), "pmax1", pmax1)} ${slider(_("Background"), "pmax2", pmax2)}
     <div class="quick">

@@ -42,7 +42,7 @@ export function openShare(lab) {
   const { setup, edits } = lab.store.recipe;
   const hide = new Set(lab.hidden);
   const refresh = latestOnly(async () => {
-    const { error, url, qr, reachable } = await fetchJson("/share", {
+    const { error, url, qr, reachable, skipped_flips } = await fetchJson("/share", {
       setup,
       edits,
       hide: [...hide],
@@ -55,7 +55,15 @@ export function openShare(lab) {
     const code = qr
       ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />`
       : html`<p class="muted">${_("This link is too long for a QR code.")}</p>`;
+    const lateLink = _(
+      "This long run was changed on the way, so the link begins after flip {flip}.",
+      { flip: skipped_flips },
+    );
+    const lateFiles = _("The files of this long run begin after flip {flip}.", {
+      flip: setup.checkpoint?.flips ?? 0,
+    });
     dialog.show(html`<p>${_("Whoever opens it gets a network of their own, with the same cells and the same flips.")}</p>
+      ${skipped_flips ? html`<p class="notice">${lateLink}</p>` : nothing}
       ${reachable ? nothing : localOnly} ${copyField(_("Link"), url)}
       <div class="aside-picture">
         ${code}
@@ -64,7 +72,8 @@ export function openShare(lab) {
           ${controlChoices(hide, refresh)}
         </fieldset>
       </div>
-      ${runTools(lab)} ${excelChoice()}`);
+      ${runTools(lab)} ${setup.checkpoint ? html`<p class="small muted">${lateFiles}</p>` : nothing}
+      ${excelChoice()}`);
   });
   refresh();
 }

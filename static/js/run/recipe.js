@@ -3,11 +3,13 @@
 /** @import { Recipe } from "./types.js" */
 
 /**
- * What the network was given to repair. With "hand", pmax1 and pmax2 do not describe it.
- * @param {Recipe} recipe @returns {"noise" | "rerun" | "hand"}
+ * What the network was given to repair. pmax1 and pmax2 describe only the first two.
+ * @param {Recipe} recipe @returns {"noise" | "rerun" | "cue" | "hand"}
  */
 export function damageOf({ setup, edits = [] }) {
-  const { cue, checkpoint, seed, noise_seed } = setup;
-  if (cue || checkpoint?.by_hand || edits.some(({ cells }) => cells?.length)) return "hand";
+  const { cue, drawn, checkpoint, seed, noise_seed } = setup;
+  const isEdited = checkpoint?.by_hand || edits.some(({ cells }) => cells?.length);
+  if (isEdited || (cue && drawn)) return "hand";
+  if (cue) return "cue";
   return (noise_seed ?? seed) === seed ? "noise" : "rerun";
 }

@@ -30,9 +30,10 @@
  * @property {number} pmax1
  * @property {number} pmax2
  * @property {string | null} cue
+ * @property {boolean} drawn
  * @property {number} since
  * @property {number | null} noise_seed
- * @property {{state: string, flips?: number, by_hand?: boolean} | null} checkpoint
+ * @property {{state: string, flips?: number, edits?: number, by_hand?: boolean} | null} checkpoint
  */
 
 /** @typedef {{time: number, seq?: number, cells?: number[], temperature?: number}} Edit */

@@ -83,7 +83,7 @@ export class Figure {
     const value = this.store.cells[cell] ? -1 : 1;
     this.stage.use(this, async (session) => {
       const { ok, setup, state, time } = await session.send("edit", { cells: [cell], value });
-      if (ok) this.#labSetup = { ...setup, cue: state, since: time };
+      if (ok) this.#labSetup = { ...setup, cue: state, drawn: true, since: time };
       this.redraw();
     });
   }
