@@ -191,6 +191,14 @@ def test_a_long_one_fills_in_can_be_cancelled_and_a_longer_one_is_refused(visit)
     expect(page.get_by_text("880 trials", exact=True)).to_be_visible()
 
 
+def test_the_focus_outlasts_cancel_and_the_experiments_end(visit):
+    page = visit("/experiments?trials=4000&seed=77")
+    page.get_by_role("button", name="Cancel").press("Enter")
+    expect(page.get_by_role("button", name="Run again")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#result").get_by_role("button", name="Share")).to_be_focused()
+
+
 def test_an_experiment_goes_on_after_the_server_restarts(visit, own_server):
     page = visit("/experiments?trials=5000", on=own_server)
     expect(page.locator(".mark").first).to_be_attached()

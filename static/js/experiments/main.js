@@ -2,6 +2,7 @@
 
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../i18n.js";
+import { keepFocus } from "../keyboard.js";
 import { byId } from "../page.js";
 import { excelChoice } from "../spreadsheet.js";
 import { Bench, experiments } from "./bench.js";
@@ -16,6 +17,8 @@ const GAP = 24;
 
 const bench = new Bench();
 const resultCard = byId("result");
+// Cancel goes when the experiment ends.
+const restoreFocus = keepFocus(resultCard, () => resultCard.querySelector(".take-away button"));
 
 function choicesView() {
   return experiments.map(
@@ -78,6 +81,7 @@ function figuresView(result) {
 
 function draw() {
   const { result, problem, definition } = bench;
+  const hadFocus = resultCard.contains(document.activeElement);
   render(choicesView(), byId("choices"));
   render(settingsView(bench), byId("settings"));
   render(
@@ -93,6 +97,7 @@ function draw() {
     resultCard,
   );
   resultCard.setAttribute("aria-busy", String(bench.running));
+  if (hadFocus) restoreFocus();
 }
 
 let frame = 0;
