@@ -39,17 +39,17 @@ const lastPerson = recall(sessionStorage, "person");
 if (lastPerson && lastPerson !== page.person) sessionStorage.clear();
 if (page.person !== "guest") remember(sessionStorage, "person", page.person);
 
-// A double click must not do twice what cannot be taken back.
-addEventListener(
-  "click",
-  (event) => {
-    const once = /** @type {Element} */ (event.target).closest("[data-once], [method=post] button");
-    if (!once || event.detail < 2) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+// A double click, or a held Enter, must not do twice what cannot be taken back.
+/** @param {MouseEvent | KeyboardEvent} event */
+function ignoreRepeat(event) {
+  const isRepeat = "key" in event ? event.repeat && event.key === "Enter" : event.detail > 1;
+  const once = "button[data-once], [data-once] button, [method=post] button";
+  if (!(isRepeat && /** @type {Element} */ (event.target).closest(once))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+addEventListener("click", ignoreRepeat, { capture: true });
+addEventListener("keydown", ignoreRepeat, { capture: true });
 
 let waitingFor = 0;
 

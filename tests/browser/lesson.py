@@ -93,7 +93,7 @@ class Lesson:
 
 def another_tab(page, path=None):
     tab = page.context.new_page()
-    tab.goto(path or page.url)
+    tab.goto(path or page.url, referer=page.url)
     return wait_for_lab(tab)
 
 

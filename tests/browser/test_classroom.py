@@ -140,7 +140,7 @@ def test_a_teacher_manages_the_class(lesson):
     link = private_link(teacher)
     wait_until_place_is_saved(ana)
     second_tab = ana.context.new_page()
-    second_tab.goto(ana.url)
+    second_tab.goto(ana.url, referer=ana.url)
     expect_canvas(wait_for_lab(second_tab), result)
     ana.context.close()
     expect(tile(teacher, "Ana Pop")).to_contain_text("Offline")

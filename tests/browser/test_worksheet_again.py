@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lesson import Lesson, another_tab, close_browser, press
+from tests.browser.lesson import Lesson, another_tab, button, close_browser, press
 from tests.browser.visitor import canvas_bits, expect_canvas, until, wait_for_lab
 from tests.browser.worksheet_student import Student
 
@@ -134,6 +134,34 @@ def test_marking_is_safe_from_a_new_version_and_a_second_enter(lesson):
     teacher.get_by_label("Points, out of 10").fill("3")
     teacher.keyboard.press("Enter")
     expect(teacher.locator(".marks tbody .done")).to_have_text(["✓8", "✓3"])
+
+
+def test_comments_go_once_round_the_queue_and_a_late_draft_is_told_apart(lesson):
+    teacher, pages = lesson.teacher, {}
+    for name in ("Ana", "Dan", "Eva"):
+        write(pages.setdefault(name, at_task(lesson, name, 12)), f"By {name}", hand_in=True)
+    write(pages["Ana"], "Later thoughts")
+    teacher.get_by_label("Deadline").fill("2020-01-01T12:00")
+    press(teacher, "Set deadline", "Stop taking answers", "Mark 3 written answers")
+    expect(pages["Ana"].locator(".other-version")).to_contain_text("By Ana")
+    expect(pages["Ana"].get_by_text("You can change it")).to_be_hidden()
+    for name in pages:
+        expect(teacher.locator("dialog blockquote").first).to_have_text(f"By {name}")
+        teacher.get_by_label("Comment for the student").fill("Say more.")
+        teacher.click("dialog .primary")
+    expect(teacher.locator("dialog")).to_have_count(0)
+
+
+def test_a_double_click_opens_one_task(lesson):
+    teacher, page = lesson.teacher, at_task(lesson, "Ana", 1)
+    teacher.get_by_label("Open tasks").select_option(label="Up to task 2")
+    button(teacher, "Open task 3").hover()
+    for count in (1, 2):
+        teacher.mouse.down(click_count=count)
+        teacher.mouse.up(click_count=count)
+        expect(button(teacher, "Open task 4")).to_be_visible()
+    Student(page).settle()
+    expect(page.locator(".task-list button:enabled")).to_have_count(3)
 
 
 def test_the_teacher_is_asked_about_a_reworded_task(lesson):

@@ -201,3 +201,18 @@ def test_a_used_link_still_leads_its_own_student_home(app, teacher, ana, home):
     phone, dan = app.test_client(), Pupil(app, teacher.code, "Dan")
     used = [each.post(urlsplit(url).path).status_code for each in (phone, phone, dan.browser)]
     assert used == [303, 303, 403]
+
+
+@pytest.mark.parametrize("path", ["/", "/c/{code}"])
+def test_typing_the_address_asks_who_it_is_but_a_reload_does_not(app, teacher, monkeypatch, path):
+    ana, now = Pupil(app, teacher.code), time.time()
+
+    def opened(seconds, **headers):
+        monkeypatch.setattr(time, "time", lambda: now + seconds)
+        headers["Accept"] = "text/html"
+        return ana.browser.get(path.format(code=ana.code), headers=headers, follow_redirects=True)
+
+    assert "Continue as" not in opened(60, Referer="http://localhost/").text.partition("<main")[2]
+    assert "Continue as Ana" in opened(120).text.partition("<main")[2]
+    ana.browser.post(f"/c/{ana.code}/continue")
+    assert "Continue as" not in opened(121).text.partition("<main")[2]

@@ -61,6 +61,28 @@ def test_a_very_long_run_is_sent_from_its_own_start(app, teacher, ana):
     assert send(teacher, ana, checkpoint=checkpoint, since=50_000)["state"] == start
 
 
+def test_neither_a_replay_nor_a_link_counts_as_the_exercise(app, teacher, ana):
+    def finish(person):
+        person.tab.do("play", speed=1000)
+        run = person.tab.do("snapshot")["run"]
+        person.hears("class_saved", lambda saved: saved["run"] == run)
+        return stored_tile(app, teacher)["tile"]["done"]
+
+    ana.run(seed=5)
+    exercise = send(teacher, ana)
+    ana.do("class_replay", run=ana.do("class_runs")["runs"][0]["id"])
+    assert finish(ana) == 0
+    ana.do("class_take")
+    ana.do("class_replay", recipe={"setup": NOISY | {"seed": 6}})
+    assert finish(ana) == 0
+
+    assert ana.do("class_take")["state"] == exercise["state"]
+    link = Person(app, ana.code, ana.browser)
+    link.tab.do("setup", NOISY | {"seed": 7})
+    assert not link.do("class_join", fresh=True)["on_exercise"]
+    assert (finish(link), finish(ana)) == (0, 1)
+
+
 @pytest.mark.parametrize("joins_first", [False, True])
 def test_an_old_tab_that_reconnects_replaces_nothing(app, teacher, ana, joins_first):
     old = draw(ana, 3)

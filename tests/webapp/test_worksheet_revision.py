@@ -113,7 +113,34 @@ def test_another_question_under_an_old_id_is_pointed_out(teacher, ana):
     upload(teacher, HEAD + essay("One", "Why does a run always end?", "id = 1"))
     answer(ana, 1, text="Energy falls.")
     [effect] = upload(teacher, HEAD + essay("Two", "What is a neuron?", "id = 1"))["effects"]
-    assert "question is different" in effect["message"]
+    assert "worded differently" in effect["message"]
+
+
+def test_an_essays_question_never_changes_in_silence(teacher, ana):
+    answer(ana, 12, text="Valleys.")
+    edited = built_in_source().replace("When does a Hopfield", "Why does a Hopfield")
+    [effect] = upload(teacher, edited)["effects"]
+    assert "worded differently" in effect["message"]
+
+
+def test_next_weeks_task_of_the_same_kind_does_not_inherit_points(teacher, ana):
+    solve(ana, 1)
+    next_week = HEAD + '[[task]]\nkind = "weight"\ntitle = "Week 2"\n'
+    [question] = upload(teacher, next_week)["questions"]
+    assert question["chosen"] == ""
+    upload(teacher, next_week, confirm="1")
+    assert gradebook(teacher)[1][-3] == "0"
+
+
+def test_moving_an_open_task_down_opens_no_other(teacher, ana):
+    upload(teacher, HEAD + NEW + WHY + HOW)
+    teacher.do("sheet_assign", open_up_to=2)
+    upload(teacher, HEAD + NEW + HOW + WHY)
+    assert [task["open"] for task in ana.do("sheet_open")["tasks"]] == [True, False, False]
+
+
+def test_a_no_break_space_is_named(teacher):
+    assert "no-break" in upload(teacher, HEAD.replace("= ", "=\xa0") + WHY)["error"]["message"]
 
 
 def test_adding_an_id_or_widening_a_tolerance_costs_nothing(teacher, ana):

@@ -18,6 +18,7 @@ from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.hub import current_hub
 
 BREAK_SECONDS = 300
+REDIRECT_SECONDS = 3
 MOST_ROLES = 8
 
 
@@ -46,6 +47,14 @@ def note(role: Role) -> None:
 def doubt(role: Role) -> None:
     """Someone else may have sat down."""
     _write(_without(role))
+
+
+def doubt_if_typed(role: Role) -> None:
+    """Whoever types or scans the address may not be the student who was here before."""
+    is_typed = not request.referrer and "text/html" in request.accept_mimetypes.values()
+    # A browser that hides where it comes from must still get in, just after saying who it is.
+    if is_typed and not request.query_string and not _lately(REDIRECT_SECONDS):
+        doubt(role)
 
 
 def is_in_doubt(role: Role) -> bool:

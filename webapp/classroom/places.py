@@ -52,7 +52,7 @@ class OpenPlace:
     put_aside: str = ""
     """That of the student's own work, while the tab is on something of the teacher's."""
 
-    def resume(self, stored: list[Place], timeline: Timeline | None) -> bool:
+    def resume(self, stored: list[Place], timeline: Timeline | None, *, is_link: bool) -> bool:
         """Go on with the run that the tab has brought. Returns whether nothing stored is newer."""
         brought = fingerprint(timeline.recipe()) if timeline else ""
         if not stored:
@@ -60,9 +60,10 @@ class OpenPlace:
         # The tab may have got further than it could save, before it lost its connection.
         is_ours = stored[0].tab == self.tab
         self.replaces = stored[0].fingerprint if is_ours else brought
-        same = next((each for each in stored if each.fingerprint == self.replaces), stored[0])
+        same = next((each for each in stored if each.fingerprint == self.replaces), None)
         own = own_work(stored)
-        self.exercise, self.put_aside = same.exercise, own.fingerprint if own else ""
+        self.exercise = (same or stored[0]).exercise if same or not is_link else None
+        self.put_aside = own.fingerprint if own else ""
         return self.replaces == stored[0].fingerprint
 
     def begin(self, exercise: int | None) -> None:

@@ -64,6 +64,8 @@ def student(code: str) -> ResponseReturnValue:
     classroom, role = access.classroom, Role(access.classroom, access.student)
     if code != classroom.code:
         return redirect(f"{request.script_root}/c/{classroom.code}", 303)
+    if access.student:
+        visits.doubt_if_typed(role)
     if access.student is None or visits.is_in_doubt(role):
         return who_are_you(access)
     keep_secret("student")

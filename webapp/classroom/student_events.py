@@ -56,6 +56,8 @@ class Runs(InClass, frozen=True):
 class Replay(InClass, frozen=True):
     student: Id | None = None
     run: Id | None = None
+    recipe: Recipe | None = None
+    """One of the student's trials."""
 
 
 def _read_desk(
@@ -74,7 +76,8 @@ def join(school: School, connection: Connection, message: Join) -> Payload:
     place, is_latest, player = None, message.fresh, connection.player
     if message.keep_place and message.page == "lab":
         place = places.OpenPlace(student.id, connection.browser.tab or connection.sid)
-        is_latest |= place.resume(stored, player.timeline if player.run_id else None)
+        brought = player.timeline if player.run_id else None
+        is_latest |= place.resume(stored, brought, is_link=message.fresh)
     member = Member(connection, student.id, message.page, place, desk.done)
     local = school.enter(connection, classroom)
     local.add_member(member, classroom.version, is_latest=is_latest)
@@ -115,6 +118,11 @@ def go_back(school: School, connection: Connection, message: Return) -> Payload:
     return _move(school, connection, message.code, recipe, place.exercise, place.fingerprint)
 
 
+def _member(connection: Connection, code: str) -> Member | None:
+    local: LocalClass | None = connection.notes.get("class")
+    return local.members.get(connection) if local and local.classroom.code == code else None
+
+
 def _move(
     school: School,
     connection: Connection,
@@ -124,8 +132,7 @@ def _move(
     replaces: str = "",
 ) -> Payload:
     """Give the tab another run, and keep the one that it had."""
-    local: LocalClass | None = connection.notes.get("class")
-    member = local.members.get(connection) if local and local.classroom.code == code else None
+    member = _member(connection, code)
     if not (member and member.place):
         join(school, connection, Join(code=code))
         member = connection.notes["class"].members[connection]
@@ -216,9 +223,14 @@ def replay(school: School, connection: Connection, message: Replay) -> Payload:
     recipe = msgspec.convert(stored, Recipe) if stored else None
     if message.run is None and (local := school.classes.get(student.class_id)):
         recipe = local.present_run(student.id) or recipe
-    if recipe is None:
+    if (recipe := message.recipe or recipe) is None:
         raise InputError("There is no run to open.", code="missing")
-    streams.load(school.hub, connection, msgspec.structs.replace(recipe, seq=0, cursor_time=None))
+    recipe = msgspec.structs.replace(recipe, seq=0, cursor_time=None)
+    member = _member(connection, message.code)
+    if member and member.place and member.place.exercise:
+        # A replay is not work on the exercise, and must not take its place.
+        return _move(school, connection, message.code, recipe, 0)
+    streams.load(school.hub, connection, recipe)
     return streams.acknowledge(connection)
 
 

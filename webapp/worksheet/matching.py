@@ -1,6 +1,6 @@
 """Which of a class's tasks each task of an uploaded sheet is.
 
-An id says so. Without one, only words or settings that no other task shares are certain.
+An id says so. Without one, only words that no other task shares are certain.
 """
 
 import hashlib
@@ -29,11 +29,6 @@ def _question(task: Task) -> Hashable:
     return msgspec.json.encode(task.text, order="sorted") if any(task.text.values()) else None
 
 
-def _problem(task: Task) -> Hashable:
-    """A written answer's settings say nothing of what is asked."""
-    return None if task.definition.by_teacher else task.settings()
-
-
 def own_ids(tasks: list[Task]) -> set[str]:
     """A task that was copied with its id leaves that id saying nothing."""
     counts = Counter(task.file_id for task in tasks if task.file_id)
@@ -55,7 +50,7 @@ def certain_matches(new: list[Task], present: list[Task], removed: list[Task]) -
     named = [task for task in new if task.file_id in own_ids(new)]
     match(named, lambda task: task.written_id)
     match(new, _everything, in_order=True)
-    for clue in (_words, _question, _problem):
+    for clue in (_words, _question):
         match([task for task in new if task not in named], clue)
     return found
 

@@ -146,6 +146,8 @@ def _toml(source: str, language: str) -> Table:
         found = re.search(r" \(at line (\d+)", str(error))
         line = min(int(found[1]) if found else len(lines), len(lines))
         problem = str(error).partition(" (at ")[0][:120]
+        if "\N{NO-BREAK SPACE}" in lines[line - 1]:
+            problem = i18n.translate("it has a no-break space; type the spaces again", language)
         if opened := _unclosed_text("\n".join(lines), line):
             line, problem = opened, i18n.translate("this text is never closed", language)
         tasks = sum(bool(TASK_HEADING.match(each)) for each in lines[:line])

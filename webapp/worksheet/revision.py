@@ -108,6 +108,12 @@ class Revision:
             for message in _changes(old, new, students, language)
         ]
 
+    def _last_open(self, before: int) -> int:
+        """The open tasks stay open, as far as that opens none that was closed."""
+        pairs = [(new, old) for new, old in self.same.items() if old in self.plan.sheet.tasks]
+        last = max((new.number for new, old in pairs if old.number <= before), default=before)
+        return min([last, *(new.number - 1 for new, old in pairs if old.number > before)])
+
     def apply(self, session: Session, source: str) -> None:
         assignment, own_ids = self.plan.assignment, matching.own_ids(self.uploaded.tasks)
         taken, tasks = {task.id for task in self.known}, []
@@ -118,13 +124,8 @@ class Revision:
             is_free = given not in taken and len(given or "") <= MAX_NAME_LENGTH
             lasting = old.id if old else (given if given and is_free else secrets.token_hex(6))
             tasks.append(replace(task, id=lasting, file_id=given))
-        still_open = [
-            new.number
-            for new, old in self.same.items()
-            if old in self.plan.sheet.tasks and self.plan.is_open(old)
-        ]
-        if assignment.open_up_to and still_open:
-            assignment.open_up_to = max(still_open)
+        if assignment.open_up_to:
+            assignment.open_up_to = self._last_open(assignment.open_up_to)
         kept = [task for task in self.removed if task.title]
         assignment.source = source
         assignment.sheet = msgspec.json.encode(Sheet(self.uploaded.title, tasks, kept)).decode()
@@ -167,10 +168,14 @@ def _changes(old: Task, new: Task | None, n: int, language: str) -> Iterator[str
             n,
             language,
         )
-    if new.definition.by_teacher and old.title and matching.similarity(old, new) < matching.SIMILAR:
+    if new.definition.by_teacher:
+        is_reworded = (new.title, new.text) != (old.title, old.text)
+    else:
+        is_reworded = matching.similarity(old, new) < matching.SIMILAR
+    if old.title and is_reworded:
         yield translate_plural(
-            "Its question is different, but the answer of {n} student stays under it.",
-            "Its question is different, but the answers of {n} students stay under it.",
+            "Its question is worded differently, but the work of {n} student stays under it.",
+            "Its question is worded differently, but the work of {n} students stays under it.",
             n,
             language,
         )

@@ -35,7 +35,10 @@ export class LabMember extends Member {
     super(code);
     this.lab = lab;
     this.steered = steered;
-    if (steered) this.openRun = this.#open.bind(this);
+    if (steered) {
+      this.openRun = this.#open.bind(this);
+      lab.replay = (recipe) => this.#open("class_replay", { recipe });
+    }
     keepRunsUntilSaved(this);
     socket.on("class_stage", ({ news }) => {
       for (const [event, message] of news) this.stage.apply(event, message);

@@ -46,5 +46,7 @@ export function openOwnRuns(member) {
 /** @param {number | null} exercise */
 function origin(exercise) {
   if (exercise === null) return _("Your own work");
-  return exercise ? _("Exercise {number}", { number: exercise }) : _("From the teacher’s state");
+  return exercise
+    ? _("Exercise {number}", { number: exercise })
+    : _("From a presentation or a replay");
 }

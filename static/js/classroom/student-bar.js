@@ -57,7 +57,7 @@ function offerButton({ label, action, look = "" }) {
     await action();
     document.getElementById("run")?.focus({ preventScroll: true });
   };
-  return html`<button class=${look} data-once @click=${press}>${label}</button>`;
+  return html`<button class=${look} @click=${press}>${label}</button>`;
 }
 
 /** It goes once it is noted, since a neighbour could read it. @param {Member} member */

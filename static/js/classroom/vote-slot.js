@@ -10,6 +10,7 @@ import { byId } from "../page.js";
  */
 export function voteSlot(member, lab, role) {
   const element = Object.assign(document.createElement("div"), { id: "vote", hidden: true });
+  element.dataset.once = "";
   byId("class-bar").after(element);
   let mounted = false;
   member.addEventListener("change", async () => {

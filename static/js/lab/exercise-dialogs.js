@@ -67,9 +67,9 @@ function trialsView(lab, trials, close) {
   /** @param {Trial} trial @param {number} index */
   const row = (trial, index) => {
     const { pattern, pmax1, pmax2, damage, damaged, flips, sweeps, seed } = columnsOf(trial, index);
-    const replay = async () => {
+    const replay = () => {
       close();
-      if ((await lab.load(trial.recipe)).ok) lab.session.play();
+      lab.replay(trial.recipe);
     };
     const levels = `${number(Number(pmax1))} / ${number(Number(pmax2))}`;
     const noise = { hand: _("by hand"), rerun: `${levels} · ${_("same input")}`, noise: levels }[

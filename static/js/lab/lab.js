@@ -120,6 +120,9 @@ export class Lab extends EventTarget {
     return this.act("restore", recipe);
   }
 
+  /** Play an earlier run again. A class has its own way. @type {(recipe: Recipe) => unknown} */
+  replay = async (recipe) => (await this.load(recipe)).ok && this.session.play();
+
   /** Change part of the setup, which starts the run afresh. @param {Partial<Setup>} setup */
   change(setup) {
     return this.act("change", { setup });

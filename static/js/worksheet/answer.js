@@ -94,6 +94,12 @@ function field(sheet, { name, label, type, choices }) {
 /** Text that is not in the fields, and must not vanish. @param {Sheet} sheet @param {Task} task */
 function otherVersion(sheet, task) {
   const typed = sheet.unsent?.values;
+  const handedIn = task.attempts.at(-1)?.values;
+  if (sheet.isLocked && task.by_teacher && handedIn && handedIn.text !== sheet.values.text) {
+    return html`<div class="notice stack tight other-version">
+      <p>${_("The text above was not handed in. This is the version that counts:")}</p>${answers(task, handedIn)}
+    </div>`;
+  }
   if (!typed) return nothing;
   if (sheet.isLocked) {
     return html`<div class="notice stack tight other-version">
@@ -148,9 +154,10 @@ function footnote(sheet, task) {
       return `${_("Your draft is not saved yet.")} ${sheet.draftProblem}`;
     if (sheet.unsent) return _("Saving your draft…");
     const handedIn = task.attempts.at(-1)?.values.text;
-    return sheet.values.text && sheet.values.text !== handedIn
-      ? _("Your draft is saved, but not handed in.")
-      : nothing;
+    if (!sheet.values.text) return nothing;
+    return sheet.values.text === handedIn
+      ? _("You can change it until it is marked.")
+      : _("Your draft is saved, but not handed in.");
   }
   if (task.given.automatic) return _("Each run is handed in as it ends.");
   if (task.worth === null) return _("Try as often as you like: it costs no points.");

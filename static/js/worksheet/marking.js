@@ -24,13 +24,15 @@ export const openWork = oneAtATime(
   },
 );
 
-/** @param {Board} board @param {Row} row @param {Task} first */
-function showWork(board, row, first) {
+/** @param {Board} board @param {Row} row @param {Task} first @param {string[]} earlier */
+function showWork(board, row, first, earlier = []) {
   const dialog = openDialog(board.nameOf(row), { wide: true });
   let task = first;
+  // An answer that gets only a comment stays in the queue, and must not come round again.
+  const seen = [...earlier, `${row.id} ${task.id}`];
   const following = () =>
     first.status === "unmarked" &&
-    board.unmarked.find((each) => each.row.id !== row.id || each.task.id !== task.id);
+    board.unmarked.find((each) => !seen.includes(`${each.row.id} ${each.task.id}`));
 
   const save = oneAtATime(async (/** @type {FormData} */ form) => {
     const [typed, comment] = ["points", "comment"].map((name) => String(form.get(name)).trim());
@@ -47,7 +49,7 @@ function showWork(board, row, first) {
     // This dialog stays until the next is ready, so that a second Enter meets no other control.
     const nextTask = next && (await fetchWork(board, next.row, next.task));
     dialog.close();
-    if (next && nextTask) showWork(board, next.row, nextTask);
+    if (next && nextTask) showWork(board, next.row, nextTask, seen);
   });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
