@@ -186,7 +186,9 @@ def test_a_vote_outlasts_a_reload_and_a_restart_but_not_the_teachers_leaving(vis
     for page in (teacher, tablet, ana):
         expect(page.locator("#connection")).to_be_empty()
     Student(teacher).settle()
+    press(teacher, "9, a fixed point")
     press(tablet, "Close the vote and run")
+    expect(ana.locator("#outcome")).to_contain_text("Recognised “3”")
     expect(ana.locator("#vote")).to_contain_text("You were right.")
     press(teacher, "6, a fixed point")
     run_at(teacher, 8)

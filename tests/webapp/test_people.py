@@ -216,3 +216,10 @@ def test_typing_the_address_asks_who_it_is_but_a_reload_does_not(app, teacher, m
     assert "Continue as Ana" in opened(120).text.partition("<main")[2]
     ana.browser.post(f"/c/{ana.code}/continue")
     assert "Continue as" not in opened(121).text.partition("<main")[2]
+
+
+@pytest.mark.parametrize("path", ["/worksheet", "/worksheet/report"])
+def test_a_student_never_works_on_the_browsers_classless_sheet(app, teacher, path):
+    ana = Pupil(app, teacher.code)
+    assert ana.browser.get(path).location == f"/c/{ana.code}{path}"
+    assert teacher.browser.get(path).status_code == 200

@@ -83,6 +83,19 @@ def test_neither_a_replay_nor_a_link_counts_as_the_exercise(app, teacher, ana):
     assert (finish(link), finish(ana)) == (0, 1)
 
 
+def test_work_on_the_exercise_resumes_and_a_replay_replaces_none(app, teacher, ana):
+    ana.run()
+    own = draw(ana, 0, 1, 2)["state"]
+    send(teacher, ana)
+    begun = draw(ana, 10, 11, 12)["state"]
+    assert ana.do("class_return")["state"] == own
+    ana.do("class_replay", run=ana.do("class_runs")["runs"][0]["id"])
+    assert ana.do("class_take")["state"] == begun
+    saved(app)
+    kept = [each["place"] for each in ana.do("class_runs")["places"]]
+    assert own in [ana.do("class_return", place=place)["state"] for place in kept]
+
+
 @pytest.mark.parametrize("joins_first", [False, True])
 def test_an_old_tab_that_reconnects_replaces_nothing(app, teacher, ana, joins_first):
     old = draw(ana, 3)

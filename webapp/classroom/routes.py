@@ -47,9 +47,12 @@ def visitor() -> Payload:
 
 @blueprint.before_app_request
 def open_links_in_class() -> ResponseReturnValue | None:
-    """Someone who is in a class opens a link to the lab in the class's lab."""
-    role = visits.present_role() if request.endpoint == "lab.page" else None
-    if role is None or role.classroom.ended or visits.is_in_doubt(role):
+    """Someone who is in a class opens the class's lab, and a student its worksheet too."""
+    is_sheet = request.endpoint in ("worksheet.alone", "worksheet.printable_alone")
+    role = visits.present_role() if is_sheet or request.endpoint == "lab.page" else None
+    if is_sheet and role and role.student and not role.classroom.ended:
+        return redirect(request.script_root + role.home + request.path)
+    if is_sheet or role is None or role.classroom.ended or visits.is_in_doubt(role):
         return None
     query = request.query_string.decode("latin-1")
     lab = request.script_root + role.home + (query and f"?{query}")

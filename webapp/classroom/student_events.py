@@ -91,15 +91,19 @@ def join(school: School, connection: Connection, message: Join) -> Payload:
 
 
 def take(school: School, connection: Connection, message: InClass) -> Payload:
-    """Open the teacher's exercise."""
-    classroom, student, *_ = _read_desk(school, connection, message.code)
+    """Open the teacher's exercise, where the student left it if they have begun."""
+    classroom, student, _, stored = _read_desk(school, connection, message.code)
     if (exercise := classroom.exercise) is None:
         raise InputError("Your teacher has sent nothing yet.", code="missing")
     recipe, number = msgspec.convert(exercise["recipe"], Recipe), exercise["number"]
-    if exercise["own_noise"]:
+    begun = next((place for place in stored if place.exercise == number), None)
+    if begun:
+        recipe = msgspec.convert(begun.recipe, Recipe)
+    elif exercise["own_noise"]:
         own = recipe.setup.from_start().changed(trial=student.id, cue=None, noise_seed=None)
         recipe = Recipe(setup=own)
-    return _move(school, connection, message.code, recipe, number) | {"taken": number}
+    replaces = begun.fingerprint if begun else ""
+    return _move(school, connection, message.code, recipe, number, replaces) | {"taken": number}
 
 
 def carry_on(school: School, connection: Connection, message: Save) -> Payload:
@@ -227,9 +231,10 @@ def replay(school: School, connection: Connection, message: Replay) -> Payload:
         raise InputError("There is no run to open.", code="missing")
     recipe = msgspec.structs.replace(recipe, seq=0, cursor_time=None)
     member = _member(connection, message.code)
-    if member and member.place and member.place.exercise:
-        # A replay is not work on the exercise, and must not take its place.
-        return _move(school, connection, message.code, recipe, 0)
+    if member and member.place:
+        # A replay takes the place of no work, and is not work on the exercise.
+        is_own = member.place.exercise is None
+        return _move(school, connection, message.code, recipe, None if is_own else 0)
     streams.load(school.hub, connection, recipe)
     return streams.acknowledge(connection)
 

@@ -43,9 +43,11 @@ export class Lab extends EventTarget {
    * @param {() => Place[] | Promise<Place[]>} [options.firstPlaces] where to begin, if this tab
    *   has no run of its own to resume
    * @param {boolean} [options.editsStart]
+   * @param {boolean} [options.showsTasks] whether its runs are a worksheet's, not the student's own
    */
-  constructor({ firstPlaces = () => [], editsStart = false } = {}) {
+  constructor({ firstPlaces = () => [], editsStart = false, showsTasks = false } = {}) {
     super();
+    this.showsTasks = showsTasks;
     /** Whether drawing on a run that has begun goes back to its start, and changes that. */
     this.editsStart = editsStart;
     const saved = savedRun(Boolean(labData.link));

@@ -43,7 +43,7 @@ export function keepSaving(lab) {
     const { recipe } = own;
     remember(sessionStorage, KEY, { recipe, playing: session.wantsToPlay, speed: session.speed });
     // The experiments work on whatever the student last had in the lab.
-    remember(sessionStorage, "present run", recipe);
+    if (!lab.showsTasks) remember(sessionStorage, "present run", recipe);
   };
   own.addEventListener("snapshot", save);
   own.addEventListener("settled", save);

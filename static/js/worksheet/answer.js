@@ -122,15 +122,15 @@ function otherVersion(sheet, task) {
 }
 
 /** @param {Sheet} sheet @param {Task} task */
-function feedback({ refusal }, task) {
+function feedback({ refusal, isLocked }, task) {
   const comment = task.comment
     ? html`<p class="notice prose"><strong>${_("Teacher’s comment:")}</strong> ${task.comment}</p>`
     : nothing;
-  return [refusal ? html`<p class="notice">${refusal}</p>` : result(task), comment];
+  return [refusal ? html`<p class="notice">${refusal}</p>` : result(task, isLocked), comment];
 }
 
-/** @param {Task} task */
-function result(task) {
+/** @param {Task} task @param {boolean} isLocked */
+function result(task, isLocked) {
   const last = task.attempts.at(-1);
   const earned = task.earned !== null && (last?.right || task.mark !== null);
   const points = earned ? html`<strong>${score(task.earned ?? 0, task.points)}</strong>` : nothing;
@@ -140,6 +140,7 @@ function result(task) {
     return html`<p class="notice">${_("You did not hand this in, but your teacher will see your draft.")}</p>`;
   }
   if (!last) return nothing;
+  if (task.by_teacher && isLocked) return html`<p class="notice success">${_("Handed in.")}</p>`;
   const words = task.counts
     ? last.words
     : _("It is in your report. With no class, nobody marks it here.");
@@ -154,10 +155,9 @@ function footnote(sheet, task) {
       return `${_("Your draft is not saved yet.")} ${sheet.draftProblem}`;
     if (sheet.unsent) return _("Saving your draft…");
     const handedIn = task.attempts.at(-1)?.values.text;
-    if (!sheet.values.text) return nothing;
-    return sheet.values.text === handedIn
-      ? _("You can change it until it is marked.")
-      : _("Your draft is saved, but not handed in.");
+    return sheet.values.text && sheet.values.text !== handedIn
+      ? _("Your draft is saved, but not handed in.")
+      : nothing;
   }
   if (task.given.automatic) return _("Each run is handed in as it ends.");
   if (task.worth === null) return _("Try as often as you like: it costs no points.");

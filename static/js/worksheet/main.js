@@ -13,6 +13,7 @@ const { code } = page.data;
 
 /** @type {Lab} */
 const lab = new Lab({
+  showsTasks: true,
   firstPlaces: async () => {
     await sheet.opened;
     return sheet.task ? [{ recipe: { setup: sheet.task.setup } }] : [];

@@ -79,11 +79,11 @@ function attentionView() {
     </li>`;
   });
   const markFirst = () => openWork(board, unmarked[0].row, unmarked[0].task);
-  return html`<h2>${_("Who is stuck")}</h2>
-    ${items.length ? html`<ul class="listed" id="stuck">${items}</ul>` : html`<p class="small muted">${_("Nobody, for now.")}</p>`}
-    <button id="mark-next" ?hidden=${!unmarked.length} @click=${markFirst}>
+  return html`<button class="primary" id="mark-next" ?hidden=${!unmarked.length} @click=${markFirst}>
       ${ngettext("Mark {n} written answer", "Mark {n} written answers", unmarked.length)}
-    </button>`;
+    </button>
+    <h2>${_("Who is stuck")}</h2>
+    ${items.length ? html`<ul class="listed" id="stuck">${items}</ul>` : html`<p class="small muted">${_("Nobody, for now.")}</p>`}`;
 }
 
 function chosenView() {

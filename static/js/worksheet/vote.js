@@ -38,11 +38,15 @@ export function mountVote(element, { role, code, lab, member }) {
     if (error) toast(error.message);
     return ok;
   };
+  const showsAsked = () =>
+    runName({ setup: poll?.setup ?? {} }) === runName({ setup: lab.store.snapshot?.setup ?? {} });
+  const playAsked = () =>
+    showsAsked() ? lab.session.play() : lab.replay({ setup: poll?.setup ?? {} });
   /** @param {{poll?: Poll | null, own?: string | null} & Record<string, unknown>} news */
   const hear = (news) => {
     const isNew = news.poll?.id !== poll?.id;
     // The teacher may close it from another device than the one that presents.
-    if (!isNew && news.poll?.closed && !poll?.closed && member.isPresenting) lab.session.play();
+    if (!isNew && news.poll?.closed && !poll?.closed && member.isPresenting) playAsked();
     if (isNew) own = outcome = null;
     poll = news.poll ?? null;
     own = news.own ?? own;
@@ -124,8 +128,7 @@ export function mountVote(element, { role, code, lab, member }) {
   function watch() {
     const { snapshot, verdict } = lab.store;
     if (!poll?.outcome || outcome || !snapshot || !(isTeacher || lab.store !== lab.own)) return;
-    if (!verdict && runName({ setup: poll.setup ?? {} }) === runName({ setup: snapshot.setup }))
-      return;
+    if (!verdict && showsAsked()) return;
     outcome = poll.outcome;
     draw();
   }

@@ -23,7 +23,7 @@ class Writing(SetProblem[SetOptions]):
         self.fields = (Field("text", Words(N_("Your answer")), "text"),)
 
     def check(self, answer: Answer) -> Right:
-        return Right(Words(N_("Handed in.")))
+        return Right(Words(N_("Handed in. You can change it until it is marked.")))
 
     def solve(self) -> list[Answer]:
         return []
