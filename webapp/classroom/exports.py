@@ -46,7 +46,7 @@ def runs(session: Session, class_id: int, link_base: str) -> Rows:
             *who,
             _moment(finished),
             *(setup[name] for name in SETUP),
-            len(recipe.edits),
+            recipe.edit_count,
             kind,
             verdict.get("nearest", None if kind == "inverse" else pattern),
             *(verdict.get(name) for name in VERDICT),

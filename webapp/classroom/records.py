@@ -16,7 +16,7 @@ from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
 from hopfield_lab.webapp.runs.fingerprint import fingerprint
-from hopfield_lab.webapp.runs.setup import START_FIELDS, Recipe, Setup
+from hopfield_lab.webapp.runs.setup import START_FIELDS, Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 
 MOST_RUNS = 5000
@@ -30,10 +30,6 @@ NETWORK_DEFAULTS = {
     for name, value in msgspec.structs.asdict(Setup()).items()
     if name not in START_FIELDS
 }
-
-
-def from_start(timeline: Timeline) -> Recipe:
-    return Recipe(setup=timeline.setup, edits=tuple(timeline.edits), seq=0)
 
 
 def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
@@ -56,7 +52,7 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
         "kind": verdict["kind"],
         "verdict": verdict,
         "pictures": {"rows": rows, "cols": cols, "cue": cue, "state": state},
-        "recipe": msgspec.to_builtins(from_start(timeline)),
+        "recipe": msgspec.to_builtins(timeline.recipe().rewound()),
     }
 
 

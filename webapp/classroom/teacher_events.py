@@ -126,7 +126,7 @@ def send(school: School, connection: Connection, message: Send) -> Payload:
     """Give everyone the run that is in the teacher's lab, from its start."""
     timeline = streams.player_of(school.hub, connection).timeline
     is_whole = timeline.setup.checkpoint is None
-    recipe = records.from_start(timeline) if is_whole else Recipe(setup=timeline.setup_again())
+    recipe = timeline.recipe().rewound() if is_whole else Recipe(setup=timeline.setup_again())
     exercise = {"recipe": msgspec.to_builtins(recipe), "own_noise": message.own_noise}
     hidden = _controls(message.hidden)
 

@@ -78,6 +78,7 @@ def _described(hub: Hub, trial: Trial) -> Payload | None:
         if (verdict := reports.verdict(timeline)) is None:
             return None
     verdict = {name: value for name, value in verdict.items() if name != "other_state"}
+    recipe = recipe.rewound()
     again = msgspec.to_builtins({"setup": recipe.setup, "edits": recipe.edits, "seq": 0})
     return {
         "recipe": again,

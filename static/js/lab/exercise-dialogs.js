@@ -4,7 +4,7 @@ import { html } from "lit-html";
 import { _, number } from "../i18n.js";
 import { url } from "../page.js";
 import { damageOf } from "../run/recipe.js";
-import { shortVerdict, stopOf } from "../run/verdict.js";
+import { shortVerdict, stopOf, succeeded } from "../run/verdict.js";
 import { excelChoice, spreadsheet } from "../spreadsheet.js";
 import { download, openDialog, toast } from "../ui.js";
 import { labData } from "./lab.js";
@@ -46,7 +46,7 @@ function columnsOf({ recipe, verdict, query }, index) {
     off: setup.off.join(" "),
     seed_trial: setup.trial,
     noise_seed: setup.noise_seed ?? "",
-    edits: recipe.edits?.length ?? 0,
+    edits: (recipe.edits?.length ?? 0) + (setup.checkpoint?.edits ?? 0),
     link: query ? `${location.origin}${url("/")}?${query}` : "",
   };
 }
@@ -72,9 +72,12 @@ function trialsView(lab, trials, close) {
       lab.replay(trial.recipe);
     };
     const levels = `${number(Number(pmax1))} / ${number(Number(pmax2))}`;
-    const noise = { hand: _("by hand"), rerun: `${levels} · ${_("same input")}`, noise: levels }[
-      damage
-    ];
+    const noise = {
+      noise: levels,
+      rerun: `${levels} · ${_("same input")}`,
+      cue: _("given start"),
+      hand: _("by hand"),
+    }[damage];
     const cells = [pattern, shortVerdict(trial.verdict), noise, damaged, flips, sweeps, seed];
     return html`<tr>
       <th scope="row"><button @click=${replay}>${_("Replay {number}", { number: index + 1 })}</button></th>
@@ -91,7 +94,7 @@ function trialsView(lab, trials, close) {
     if (error) toast(error.message);
     else close();
   };
-  const recalled = list.filter(({ verdict }) => verdict.errors === 0).length;
+  const recalled = list.filter(({ verdict }) => succeeded(verdict)).length;
   const headings = [
     _("Trial"),
     _("Pattern"),
