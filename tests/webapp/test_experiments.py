@@ -120,8 +120,9 @@ def test_a_workers_death_is_explained_and_a_new_try_works(tab):
         ({"setup": {"patterns": "nothing"}}, "names no set"),
         (
             {"setup": {"max_sweeps": 10**9}},
-            "Sweep limit (it) must be a whole number from 1 to 1000",
+            "Sweep limit (it) must be a whole number from 1 to 1000,",
         ),
+        ({"setup": {"max_sweeps": 0}}, "from 1 to 1000, not 0."),
         (
             {"settings": {"max_noise": 1.5}},
             "Most noise (%) must be a number from 1 to 100, not 150.",

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 from msgspec import Meta
 
-from hopfield_lab.core.errors import InputError, check_choice
+from hopfield_lab.core.errors import N_, InputError, check_choice
 from hopfield_lab.core.experiments import EXPERIMENTS, SUBJECT_FIELDS
 from hopfield_lab.core.experiments.experiment import Experiment
 from hopfield_lab.core.experiments.landscape import Landscape, path_moments
-from hopfield_lab.core.experiments.subject import Subject
+from hopfield_lab.core.experiments.subject import MOST_SWEEPS, Subject
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.webapp import server
 from hopfield_lab.webapp.experiments.wording import in_page_words
@@ -28,9 +28,15 @@ NETWORK_FIELDS = ("patterns", "off", "rule", "degree", "threshold", "self_connec
 PATH_SWEEPS = 30
 
 
+class OrderSetup(Setup, frozen=True, kw_only=True):
+    """Experiments allow fewer sweeps than the lab does, and a refusal must say how many."""
+
+    max_sweeps: Annotated[int, Meta(ge=1, le=MOST_SWEEPS, title=N_("Sweep limit (it)"))] = 100
+
+
 class Order(Message, frozen=True, kw_only=True):
     name: Name = "noise"
-    setup: Setup = msgspec.field(default_factory=Setup)
+    setup: OrderSetup = msgspec.field(default_factory=OrderSetup)
     """Only its network, dynamics and seed count."""
     settings: Annotated[dict[str, Any], Meta(max_length=20)] = msgspec.field(default_factory=dict)
     run: Recipe | None = None
@@ -101,6 +107,6 @@ def from_query(query: Mapping[str, str]) -> Order:
             with suppress(ValueError):
                 if parameter.number_type:
                     settings[key] = parameter.number_type(query[key])
-    setup = (links.from_query(query) or Recipe()).setup
+    setup = OrderSetup(**msgspec.structs.asdict((links.from_query(query) or Recipe()).setup))
     run = links.from_query(dict(parse_qsl(query.get("run", ""), keep_blank_values=True)))
     return Order(name=name, setup=setup, settings=settings, run=run)

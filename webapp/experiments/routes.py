@@ -133,7 +133,8 @@ def curve() -> Payload:
     """Recall against noise on a setup's network, over all the chosen originals."""
     asked = parse(request.get_json(), Curve)
     # One seed for all, so that a whole class shares one result.
-    setup = asked.setup.changed(seed=None, max_sweeps=min(asked.setup.max_sweeps, MOST_SWEEPS))
+    shared = asked.setup.changed(seed=None, max_sweeps=min(asked.setup.max_sweeps, MOST_SWEEPS))
+    setup = orders.OrderSetup(**msgspec.structs.asdict(shared))
     settings = {"pattern": asked.pattern, "cells": asked.cells, "max_noise": asked.max_noise}
     order = Order(setup=setup, settings={**settings, "steps": CURVE_STEPS})
     experiment = order.experiment(current_hub().models)
