@@ -12,13 +12,21 @@ const LONGEST_SILENCE = 9000;
 const status = byId("connection");
 const news = new EventTarget();
 
-export function isOffline() {
+function isOffline() {
   return status.textContent !== "";
 }
 
-/** @returns {Promise<void>} Settles when the link is next lost. */
-export function whenOffline() {
-  return new Promise((resolve) => news.addEventListener("lost", () => resolve(), { once: true }));
+/**
+ * What `load` gives, or null if the link is down or goes down. A browser would wait for minutes.
+ * @template T @param {() => Promise<T>} load @returns {Promise<T | null>}
+ */
+export async function unlessOffline(load) {
+  if (isOffline()) return null;
+  /** @type {Promise<null>} */
+  const lost = new Promise((resolve) => {
+    news.addEventListener("lost", () => resolve(null), { once: true });
+  });
+  return Promise.race([load(), lost]);
 }
 
 /** @param {string} [text] */

@@ -1,6 +1,6 @@
 /** Scripts that are fetched only when a button needs them. */
 
-import { isOffline, whenOffline } from "./connection-status.js";
+import { unlessOffline } from "./connection-status.js";
 import { _ } from "./i18n.js";
 import { withProgress } from "./page.js";
 import { toast } from "./ui.js";
@@ -13,7 +13,7 @@ import { toast } from "./ui.js";
 export async function lazily(load) {
   try {
     // A browser may remember a failed import until the page is reloaded, so none is risked.
-    const module = isOffline() ? null : await withProgress(Promise.race([load(), whenOffline()]));
+    const module = await withProgress(unlessOffline(load));
     if (module) return module;
     toast(_("The server cannot be reached."));
   } catch {

@@ -1,7 +1,8 @@
 /** The page's one connection to the server. */
 
 import { io } from "socket.io-client";
-import { showOffline, watchConnection } from "./connection-status.js";
+import { showOffline, unlessOffline, watchConnection } from "./connection-status.js";
+import { fetchJson } from "./http.js";
 import { _, language } from "./i18n.js";
 import { page, url, withProgress } from "./page.js";
 
@@ -58,6 +59,14 @@ export function request(event, message = {}, onAnswer) {
   });
   // The inspector asks by itself all through a run, and nobody waits for it.
   return event === "inspect" ? answered : withProgress(answered);
+}
+
+/**
+ * A POST that changes nothing on the server, and so may be given up when the link goes silent.
+ * @param {string} path @param {object} body @returns {Promise<Answer>}
+ */
+export async function lookUp(path, body) {
+  return (await unlessOffline(() => fetchJson(path, body))) ?? offline();
 }
 
 /** @returns {Answer} */

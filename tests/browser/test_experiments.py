@@ -199,6 +199,17 @@ def test_the_focus_outlasts_cancel_and_the_experiments_end(visit):
     expect(page.locator("#result").get_by_role("button", name="Share")).to_be_focused()
 
 
+def test_share_and_trials_answer_when_the_link_goes_silent(visit, own_server):
+    page = finished(visit("/experiments?trials=5", on=own_server))
+    page.route(re.compile("/experiments/(share|trials)"), lambda route: None)
+    page.get_by_role("button", name="Share").click()
+    own_server.kill()
+    expect(page.locator("dialog .problem")).to_have_text("The server cannot be reached.")
+    page.keyboard.press("Escape")
+    page.locator(".mark").first.dispatch_event("click")
+    expect(page.locator("dialog .problem")).to_have_text("The server cannot be reached.")
+
+
 def test_an_experiment_goes_on_after_the_server_restarts(visit, own_server):
     page = visit("/experiments?trials=5000", on=own_server)
     expect(page.locator(".mark").first).to_be_attached()

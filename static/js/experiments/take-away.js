@@ -1,10 +1,10 @@
 /** A result as a link, a CSV file, or an image for a report. */
 
 import { html, nothing } from "lit-html";
-import { fetchJson } from "../http.js";
 import { _, ngettext } from "../i18n.js";
 import { setTitle } from "../library/own-sets.js";
 import { page } from "../page.js";
+import { lookUp } from "../socket.js";
 import { spreadsheet } from "../spreadsheet.js";
 import { copyField, download, openDialog } from "../ui.js";
 
@@ -22,7 +22,7 @@ const STYLES =
 /** @param {Result} result */
 export async function openShare({ order }) {
   const dialog = openDialog(_("Share this experiment"));
-  const { error, url, qr, reachable } = await fetchJson("/experiments/share", order);
+  const { error, url, qr, reachable } = await lookUp("/experiments/share", order);
   if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
   const advice = _(
     "This link works on this computer only. To let others in, restart the server with:",

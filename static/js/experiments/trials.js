@@ -1,10 +1,10 @@
 /** The dialog that lists the trials behind a result. Each is a link that opens it in the lab. */
 
 import { html, nothing } from "lit-html";
-import { fetchJson } from "../http.js";
 import { _, ngettext } from "../i18n.js";
 import { picture } from "../picture.js";
 import { shortVerdict } from "../run/verdict.js";
+import { lookUp } from "../socket.js";
 import { openDialog } from "../ui.js";
 
 /** @import { Fields, Result } from "./bench.js" */
@@ -34,11 +34,7 @@ export function openTrials(result, row, heading) {
         after: mine.after,
         most: wanted - mine.trials.length,
       };
-      const {
-        error,
-        trials = [],
-        after = mine.after,
-      } = await fetchJson("/experiments/trials", asked);
+      const { error, trials = [], after = mine.after } = await lookUp("/experiments/trials", asked);
       mine.trials.push(...trials);
       mine.after = mine.trials.length < known ? after : null;
       mine.error = error?.message;

@@ -1,9 +1,9 @@
 /** The dialog that turns the run into a link and a QR code. */
 
 import { html, nothing } from "lit-html";
-import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
 import { runTools } from "../library/tools.js";
+import { lookUp } from "../socket.js";
 import { excelChoice } from "../spreadsheet.js";
 import { copyField, fieldOf, latestOnly, openDialog } from "../ui.js";
 
@@ -42,7 +42,7 @@ export function openShare(lab) {
   const { setup, edits } = lab.store.recipe;
   const hide = new Set(lab.hidden);
   const refresh = latestOnly(async () => {
-    const { error, url, qr, reachable, skipped_flips } = await fetchJson("/share", {
+    const { error, url, qr, reachable, skipped_flips } = await lookUp("/share", {
       setup,
       edits,
       hide: [...hide],
