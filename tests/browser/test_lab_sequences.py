@@ -176,8 +176,29 @@ def test_every_inspected_line_can_be_checked(lab, server):
         assert abs(float(net) - found["net"]) <= float(half) * 1.001, text
         if found["temperature"]:
             chance = 100 / (1 + math.exp(-2 * float(net) / 0.4))
-            assert abs(int(re.search(r"net/0.4\)\) ≈ (\d+)%", text)[1]) - chance) < 0.6
+            assert abs(int(re.search(r"net/0.4\) ≈ (\d+)%", text)[1]) - chance) < 0.6
             assert "→" not in text
+
+
+def test_a_hot_run_fits_a_laptop_in_romanian(lab):
+    page = lab(NOISY + "&temperature=1.95&max_sweeps=3&lang=ro")
+    page.get_by_label("Viteză").fill("8")
+    page.click("#run")
+    expect_verdict(page, "Oprit")
+    expect(page.locator("#inspector")).to_contain_text("împotriva")
+    assert page.locator(".results").evaluate("(all) => all.scrollHeight - all.clientHeight") == 0
+
+
+def test_a_long_runs_controls_fit_a_small_phone_in_romanian(lab):
+    address = NOISY + "&temperature=2&max_sweeps=200&lang=ro"
+    page = lab(address, viewport={"width": 360, "height": 740})
+    page.get_by_label("Viteză").fill("8")
+    page.click("#run")
+    expect_verdict(page, "Oprit")
+    excess = "(all) => all.map((each) => each.scrollWidth - each.clientWidth)"
+    assert page.locator("#run, .sliders .spread").evaluate_all(excess) == [0, 0, 0]
+    scrubber, speed = (each.bounding_box() for each in page.locator(".sliders input").all())
+    assert scrubber["x"] + scrubber["width"] < speed["x"]
 
 
 def test_a_hot_run_past_its_log_keeps_its_start_and_totals(lab):

@@ -45,7 +45,7 @@ export function equations(inspection, hasWeights) {
   const rule =
     chance === null
       ? `net ${net > 0 ? ">" : net < 0 ? "<" : "="} 0 ⇒ f = ${signed(after)}`
-      : `P(+1) = 1/(1 + exp(−2 net/${number(temperature)})) ≈ ${percent(chance)}`;
+      : html`P(+1) = 1/(1 + e<sup>−2 net/${number(temperature)}</sup>) ≈ ${percent(chance)}`;
   const update =
     chance === null || flipped || stayed
       ? html`${signed(before)} → <strong>${signed(after)}</strong>`
