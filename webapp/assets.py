@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import mimetypes
 import posixpath
 import re
 from collections.abc import Iterable
@@ -12,7 +11,6 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, request
-from werkzeug.utils import get_content_type
 
 from hopfield_lab.webapp import i18n
 
@@ -22,15 +20,23 @@ IMPORT = re.compile(r'(?:\bfrom |^import )"([^"]+)";', re.MULTILINE)
 LAZY_IMPORT = re.compile(r'\bimport\("([^"]+)"\)(?!\.[A-Z])')
 ASSET_PATH = re.compile(r"/static/(?P<version>\w+)/(?P<path>.+)")
 COMPRESSIBLE = ("text/html", "application/json", "image/svg+xml")
+# Not from `mimetypes`, which believes Windows' registry. Browsers refuse a file of the wrong type.
+CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-# Windows' registry may call .js plain text, and browsers refuse such modules.
-mimetypes.add_type("text/javascript", ".js")
+
+def _read(path: Path) -> bytes:
+    """A file, with each library's name replaced by its path: Safari 15 has no import maps."""
+    content = path.read_bytes()
+    for name, library in LIBRARIES.items():
+        relative = "../" * (len(path.relative_to(STATIC).parts) - 1) + library
+        content = content.replace(f' from "{name}";'.encode(), f' from "{relative}";'.encode())
+    return content
 
 
 @cache
 def files() -> dict[str, bytes]:
     paths = sorted(path for path in STATIC.rglob("*") if path.is_file())
-    return {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
+    return {path.relative_to(STATIC).as_posix(): _read(path) for path in paths}
 
 
 @cache
@@ -50,8 +56,7 @@ def modules(entry: str, lazy: bool = False) -> list[str]:
     for path in found:
         source = files()[path].decode()
         for target in IMPORT.findall(source) + (LAZY_IMPORT.findall(source) if lazy else []):
-            relative = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-            module = LIBRARIES.get(target, relative)
+            module = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
             if module in files() and module not in found:
                 found.append(module)
     return found
@@ -68,7 +73,7 @@ def strings(entry: str, language: str) -> i18n.Catalogue:
 def _prepared(path: str, compressed: bool, current: bool) -> tuple[dict[str, str], bytes]:
     body = gzip.compress(files()[path]) if compressed else files()[path]
     headers = {
-        "Content-Type": get_content_type(mimetypes.guess_type(path)[0] or "text/plain", "utf-8"),
+        "Content-Type": f"{CONTENT_TYPES.get(Path(path).suffix, 'text/plain')}; charset=utf-8",
         "Content-Length": str(len(body)),
         "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
         "Vary": "Accept-Encoding",
@@ -104,10 +109,5 @@ def _compress_page(response: Response) -> Response:
 def register(app: Flask) -> None:
     app.wsgi_app = _files_first(app.wsgi_app)  # type: ignore[method-assign,assignment]
     app.after_request(_compress_page)
-    helpers: dict[str, Any] = {
-        "asset": asset,
-        "modules": modules,
-        "strings": strings,
-        "import_map": lambda: {"imports": {name: asset(at) for name, at in LIBRARIES.items()}},
-    }
+    helpers: dict[str, Any] = {"asset": asset, "modules": modules, "strings": strings}
     app.jinja_env.globals.update(helpers)

@@ -102,7 +102,7 @@ def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
 def register(app: Flask) -> None:
     names = {code: Locale.parse(code).get_display_name() for code in LANGUAGES}
     helpers: dict[str, Any] = {"_": gettext, "ngettext": ngettext, "languages": names}
-    app.jinja_env.globals.update(helpers, language=request_language)
+    app.jinja_env.globals.update(helpers, language=request_language, translate=translate)
 
     @app.after_request
     def remember_choice(response: Response) -> Response:

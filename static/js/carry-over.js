@@ -1,6 +1,7 @@
 /** Moves what release 0.1 kept in the browser for a page to the person that it belongs to. */
 
-import { page, recall, remember, url } from "./page.js";
+import { page, url } from "./page.js";
+import { browserStorage } from "./storage.js";
 
 const path = location.pathname.slice(page.root.length);
 const home = path.match(/^\/c\/\w+(\/teacher)?/)?.[0] ?? (path === "/" ? path : null);
@@ -9,10 +10,9 @@ const hasOwner = home === "/" || page.person !== "guest";
 
 for (const list of home ? ["trials", "unsaved"] : []) {
   const [old, present] = [`${list} ${url(home ?? "")}`, `${list} ${page.person}`];
-  const items = hasOwner ? (recall(localStorage, old) ?? []) : [];
-  localStorage.removeItem(old);
+  const items = hasOwner ? (browserStorage.get(old) ?? []) : [];
+  browserStorage.remove(old);
   // The worksheet's trials were never shown.
-  localStorage.removeItem(`${old.replace(/\/$/, "")}/worksheet`);
-  if (items.length)
-    remember(localStorage, present, [...items, ...(recall(localStorage, present) ?? [])]);
+  browserStorage.remove(`${old.replace(/\/$/, "")}/worksheet`);
+  if (items.length) browserStorage.set(present, [...items, ...(browserStorage.get(present) ?? [])]);
 }

@@ -22,7 +22,7 @@ export function choiceField(label, value, choices, set, labelHidden = false) {
     const field = fieldOf(event);
     if (!(await set(field.value)).ok) field.value = value;
   };
-  return html`<label class="field">
+  return html`<label class="field choice-field">
     <span class=${labelHidden ? "visually-hidden" : ""}>${label}</span>
     <select @change=${change}>
       ${Object.entries(choices).map(

@@ -1,5 +1,7 @@
 /** What the server put in the page, and the controls that every page has. */
 
+import { browserStorage, tabStorage } from "./storage.js";
+
 /**
  * `person` names whom the page is for: a student, a teacher, or "guest".
  * @typedef {{code: string, name: string, home: string, isTeacher: boolean}} InClass
@@ -20,24 +22,10 @@ export function url(path) {
   return page.root + path;
 }
 
-/** @param {Storage} storage @param {string} key @returns {any} */
-export function recall(storage, key) {
-  return JSON.parse(storage.getItem(key) ?? "null");
-}
-
-/** @param {Storage} storage @param {string} key @param {unknown} value */
-export function remember(storage, key, value) {
-  try {
-    storage.setItem(key, JSON.stringify(value));
-  } catch {
-    // With its storage full the page still works, until it is reloaded.
-  }
-}
-
 // What a tab remembers of a student or a teacher is not for the next person who uses it.
-const lastPerson = recall(sessionStorage, "person");
-if (lastPerson && lastPerson !== page.person) sessionStorage.clear();
-if (page.person !== "guest") remember(sessionStorage, "person", page.person);
+const lastPerson = tabStorage.get("person");
+if (lastPerson && lastPerson !== page.person) tabStorage.clear();
+if (page.person !== "guest") tabStorage.set("person", page.person);
 
 // A double click, or a held Enter, must not do twice what cannot be taken back.
 /** @param {MouseEvent | KeyboardEvent} event */
@@ -71,13 +59,20 @@ byId("menu-button").addEventListener("click", () => {
   button.setAttribute("aria-expanded", String(button.getAttribute("aria-expanded") === "false"));
 });
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-prefersDark.addEventListener("change", () => dispatchEvent(new Event("themechange")));
-byId("theme-button").addEventListener("click", () => {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
-  dataset.theme = localStorage.theme = isDark ? "light" : "dark";
+const { dataset } = document.documentElement;
+
+/** @param {boolean} isDark */
+function showTheme(isDark) {
+  dataset.theme = isDark ? "dark" : "light";
   dispatchEvent(new Event("themechange"));
+}
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", ({ matches }) => {
+  if (!browserStorage.keys().includes("theme")) showTheme(matches);
+});
+byId("theme-button").addEventListener("click", () => {
+  showTheme(dataset.theme !== "dark");
+  browserStorage.set("theme", dataset.theme);
 });
 
 for (const link of document.querySelectorAll("a")) {

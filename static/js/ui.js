@@ -95,14 +95,27 @@ export function download(name, content) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/**
+ * navigator.clipboard is missing on the plain http addresses that a class uses. The older way
+ * copies the selection, so the text is selected in an unseen field beside the pressed button.
+ * @param {string} text @param {Event} click
+ */
+export function copyText(text, click) {
+  const button = /** @type {HTMLElement} */ (click.currentTarget);
+  const field = document.createElement("input");
+  Object.assign(field, { className: "visually-hidden", readOnly: true, value: text });
+  button.after(field);
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(0, text.length);
+  const isCopied = document.execCommand("copy");
+  field.remove();
+  button.focus();
+  toast(isCopied ? _("Copied.") : _("Select the link, and copy it by hand."));
+}
+
 /** A link to read and to copy. @param {string} label @param {string} link */
 export function copyField(label, link) {
-  /** @param {Event} event */
-  const copy = (event) => {
-    /** @type {Element} */ (event.target).parentElement?.querySelector("input")?.select();
-    // navigator.clipboard is missing on the plain http addresses that a class uses.
-    toast(document.execCommand("copy") ? _("Copied.") : _("Press Ctrl+C to copy."));
-  };
+  const copy = (/** @type {Event} */ click) => copyText(link, click);
   return html`<div class="spread">
     <input style="flex: 1" readonly aria-label=${label} .value=${link} />
     <button type="button" class="primary" @click=${copy}>${_("Copy")}</button>

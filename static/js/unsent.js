@@ -1,7 +1,8 @@
 /** Things that wait for the server to confirm them. They outlast a reload, if the browser has room. */
 
 import "./carry-over.js";
-import { page, recall, remember } from "./page.js";
+import { page } from "./page.js";
+import { browserStorage } from "./storage.js";
 
 const PASSING_FAILURES = ["offline", "storage", "rate", "busy", "server", "forbidden"];
 
@@ -24,21 +25,20 @@ export class Unsent {
 
   /** @returns {T[]} Another tab may have changed it. */
   get #stored() {
-    return recall(localStorage, this.#key) ?? [];
+    return browserStorage.get(this.#key) ?? [];
   }
 
   /** @param {T} item */
   add(item) {
     this.items = [...this.items, item];
-    remember(localStorage, this.#key, [...this.#stored, item]);
+    browserStorage.set(this.#key, [...this.#stored, item]);
   }
 
   /** @param {T} item */
   remove(item) {
     const text = JSON.stringify(item);
     this.items = this.items.filter((each) => each !== item);
-    remember(
-      localStorage,
+    browserStorage.set(
       this.#key,
       this.#stored.filter((each) => JSON.stringify(each) !== text),
     );

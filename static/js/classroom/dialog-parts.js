@@ -3,7 +3,7 @@
 import { html } from "lit-html";
 import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
-import { openDialog, toast } from "../ui.js";
+import { copyText, openDialog } from "../ui.js";
 
 /**
  * Make a one-time link. It is copied unseen, and shown only if the teacher asks.
@@ -17,16 +17,7 @@ export async function openPrivateLink(code, student, title, advice) {
   const reveal = () =>
     show(html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />
       <input readonly aria-label=${_("Link")} .value=${url} />`);
-  const copy = () => {
-    // navigator.clipboard is missing on the plain http addresses that a class uses.
-    const fill = (/** @type {ClipboardEvent} */ event) => {
-      event.clipboardData?.setData("text/plain", url);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill);
-    toast(document.execCommand("copy") ? _("Copied.") : _("Show the link, and copy it by hand."));
-    document.removeEventListener("copy", fill);
-  };
+  const copy = (/** @type {Event} */ click) => copyText(url, click);
   /** @param {unknown} secret */
   const show = (secret) =>
     dialog.show(html`<p>${advice}</p>

@@ -2,8 +2,9 @@
 
 import { html, render } from "lit-html";
 import { _ } from "../i18n.js";
-import { byId, page, recall, remember, url } from "../page.js";
+import { byId, page, url } from "../page.js";
 import { request } from "../socket.js";
+import { tabStorage } from "../storage.js";
 import { toast } from "../ui.js";
 import { Attendance } from "./attendance.js";
 import { Member } from "./member.js";
@@ -17,13 +18,13 @@ function asStudent({ code, home }) {
   const name = location.pathname.match(/\/(theory|experiments|report)$/)?.[1] ?? "other";
   let isLeaving = false;
   member.addEventListener("change", () => {
-    byId("main").inert = Boolean(member.state?.paused);
+    byId("main").toggleAttribute("inert", Boolean(member.state?.paused));
     if (member.state?.paused)
       for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     if (!member.state?.presenter || isLeaving) return;
     // The lab shows the presentation, and comes back here when it ends.
     isLeaving = true;
-    remember(sessionStorage, "called to watch", true);
+    tabStorage.set("called to watch", true);
     location.assign(url(home));
   });
   addEventListener("pageshow", () => {
@@ -53,7 +54,7 @@ function asTeacher({ code, name, home }) {
 
   // If this tab was presenting, the class would otherwise wait for it to come back.
   const stopPresenting = async () => {
-    const resume = recall(sessionStorage, `presentation ${url(home)}`);
+    const resume = tabStorage.get(`presentation ${url(home)}`);
     if (!resume || resume !== attendance.state?.presenter) return;
     const { ok } = await request("class_present", { code, on: false, resume });
     if (ok) toast(_("You have left your lab, so the presentation has ended."));

@@ -1,9 +1,10 @@
 /** A page that embeds the lab, in a class: its runs are saved, and it is paused and follows. */
 
 import { _ } from "../i18n.js";
-import { page, recall } from "../page.js";
+import { page } from "../page.js";
 import { RunStore } from "../run/store.js";
 import { request, socket } from "../socket.js";
+import { tabStorage } from "../storage.js";
 import { toast } from "../ui.js";
 import { Member } from "./member.js";
 import { keepRunsUntilSaved } from "./outbox.js";
@@ -126,8 +127,8 @@ export class LabMember extends Member {
     }
     // The stage's first message follows the news of it. Only if that is lost is there need to ask.
     if (presenter && presenter !== this.#inStepWith) this.#catchUpLater();
-    if (state && !presenter && recall(sessionStorage, "called to watch")) {
-      sessionStorage.removeItem("called to watch");
+    if (state && !presenter && tabStorage.get("called to watch")) {
+      tabStorage.remove("called to watch");
       if (!this.hasNewExercise) history.back();
     }
 

@@ -3,13 +3,14 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { lazily } from "../lazy.js";
-import { page, recall, remember, url } from "../page.js";
+import { page, url } from "../page.js";
+import { browserStorage } from "../storage.js";
 import { personalCode, signOutButton } from "./sign-out.js";
 
 /** @import { Member } from "./member.js" */
 
 const NOTED = `noted code ${page.person}`;
-let noted = recall(localStorage, NOTED);
+let noted = browserStorage.get(NOTED);
 
 /** @param {Member} member */
 export function studentBar(member) {
@@ -30,7 +31,7 @@ export function studentBar(member) {
   const signOut = signOutButton(`/c/${code}/leave`, farewell);
   return html`<div class="class-bar ${watching ? "loud" : ""}">
     <p class="who">
-      <strong>${state?.name}</strong><span id="seat-name">${seat?.name ?? _("Connecting…")}</span>
+      <strong class="class-name">${state?.name}</strong><span id="seat-name">${seat?.name ?? _("Connecting…")}</span>
     </p>
     <p class="news" role="status">${news(member)}</p>
     <div class="row offers" ?hidden=${watching || !seat}>
@@ -67,7 +68,7 @@ function codeNotice(member) {
   if (!code || noted === code.slice(0, 3)) return nothing;
   const hide = () => {
     noted = code.slice(0, 3);
-    remember(localStorage, NOTED, noted);
+    browserStorage.set(NOTED, noted);
     member.changed();
   };
   return html`<div class="notice new-code">

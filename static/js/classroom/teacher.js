@@ -43,10 +43,11 @@ function showView() {
     const isShown = view === document.body.dataset.view;
     byId(id).hidden = !isShown;
     const link = document.querySelector(`nav [data-view="${view}"]`);
-    if (link) link.ariaCurrent = isShown ? "page" : null;
+    if (isShown) link?.setAttribute("aria-current", "page");
+    else link?.removeAttribute("aria-current");
   }
   byId("share-button").hidden = byId("lab").hidden;
-  byId("menu-button").ariaExpanded = "false";
+  byId("menu-button").setAttribute("aria-expanded", "false");
   refreshResults();
 }
 

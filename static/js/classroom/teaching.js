@@ -1,8 +1,8 @@
 /** The class as its teacher's page knows it, and what the teacher can do to it. */
 
 import { _ } from "../i18n.js";
-import { recall, remember } from "../page.js";
 import { request, socket } from "../socket.js";
+import { tabStorage } from "../storage.js";
 import { latestOnly } from "../ui.js";
 import { Attendance } from "./attendance.js";
 
@@ -70,7 +70,7 @@ export class Teaching extends Attendance {
   /** Whether the class is following this very tab. */
   get isPresenting() {
     const presenter = this.state?.presenter;
-    return Boolean(presenter) && presenter === recall(sessionStorage, this.#presentationKey);
+    return Boolean(presenter) && presenter === tabStorage.get(this.#presentationKey);
   }
 
   /** The name, unless names are hidden. @param {Student} student */
@@ -108,13 +108,13 @@ export class Teaching extends Attendance {
   async present(on, resume) {
     await this.lab.session.ready;
     const { ok, state } = await this.ask("class_present", { on, resume });
-    if (ok) remember(sessionStorage, this.#presentationKey, state.presenter);
+    if (ok) tabStorage.set(this.#presentationKey, state.presenter);
     this.changed();
     return ok;
   }
 
   #resumePresenting() {
-    const name = recall(sessionStorage, this.#presentationKey);
+    const name = tabStorage.get(this.#presentationKey);
     if (name) this.present(true, name);
   }
 

@@ -1,8 +1,9 @@
 /** The page's state: what is asked for, and the result so far. */
 
-import { page, recall, remember } from "../page.js";
+import { page } from "../page.js";
 import { patternSet } from "../run/patterns.js";
 import { request, socket } from "../socket.js";
+import { tabStorage } from "../storage.js";
 import { toast } from "../ui.js";
 
 /** @import { PatternSet } from "../run/patterns.js" */
@@ -143,7 +144,7 @@ export class Bench extends EventTarget {
     };
     const lang = new URLSearchParams(location.search).get("lang");
     history.replaceState(null, "", `?${query}${lang ? `&${new URLSearchParams({ lang })}` : ""}`);
-    remember(sessionStorage, "experiment", order.name);
+    tabStorage.set("experiment", order.name);
     this.#hear(answer);
   }
 
@@ -166,7 +167,7 @@ export class Bench extends EventTarget {
 }
 
 function labRun() {
-  return recall(sessionStorage, "present run");
+  return tabStorage.get("present run");
 }
 
 /** A link's order and nothing more, or else one on what the student has in the lab. @returns {Order} */
@@ -176,6 +177,6 @@ function firstOrder() {
   const run = labRun();
   const carried = Object.entries(run?.setup ?? {}).filter(([key]) => FROM_THE_LAB.includes(key));
   const named = new URLSearchParams(location.search).has("name");
-  const name = (!named && recall(sessionStorage, "experiment")) || order.name;
+  const name = (!named && tabStorage.get("experiment")) || order.name;
   return { ...order, name, setup: Object.fromEntries(carried), run };
 }

@@ -83,7 +83,8 @@ export async function downloadImage(plot, figure, result) {
 /** An image sees no style sheets, so a copy gets the light theme's styles written in. @param {Element} plot */
 async function lightPicture(plot) {
   const copy = /** @type {HTMLElement} */ (plot.cloneNode(true));
-  copy.style.cssText = "position: fixed; visibility: hidden; color-scheme: light";
+  copy.style.cssText = "position: fixed; visibility: hidden; color: var(--text)";
+  copy.dataset.theme = "light";
   document.body.append(copy);
   const drawing = /** @type {SVGSVGElement} */ (copy.querySelector("svg"));
   const parts = /** @type {SVGElement[]} */ ([...drawing.querySelectorAll("*")]);

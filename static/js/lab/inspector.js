@@ -85,8 +85,8 @@ function pushMap({ pushes, neuron }, { rows, cols }) {
   const side = Math.ceil(240 / Math.max(rows, cols));
   map.width = cols * side;
   map.height = rows * side;
-  map.role = "img";
-  map.ariaLabel = _("Which neurons push it which way");
+  map.setAttribute("role", "img");
+  map.setAttribute("aria-label", _("Which neurons push it which way"));
   const pen = /** @type {CanvasRenderingContext2D} */ (map.getContext("2d"));
   const strongest = Math.max(...pushes.map(Math.abs)) || 1;
   pen.fillStyle = colour("sunken");

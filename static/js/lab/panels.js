@@ -83,6 +83,8 @@ export function mountPanels(lab) {
     });
     const hadFocus = byId("lab").contains(document.activeElement);
     for (const draw of panels) draw(lab);
+    byId("settings").hidden = !byId("settings").querySelector(".card:not([hidden])");
+    byId("lab").classList.toggle("with-noise", !lab.hidden.has("noise"));
     byId("lab").classList.toggle("locked", lab.readOnly);
     byId("lab").classList.toggle("following", store !== lab.own);
     if ((hadFocus || wasLocked) && !lab.readOnly) restoreFocus();

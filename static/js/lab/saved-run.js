@@ -1,6 +1,6 @@
 /** What a tab keeps of its lab, so that a reload, Back or a change of language loses nothing. */
 
-import { recall, remember } from "../page.js";
+import { tabStorage } from "../storage.js";
 
 /** @import { Recipe } from "../run/types.js" */
 /** @import { Lab } from "./lab.js" */
@@ -29,9 +29,9 @@ function isReturning() {
  * @returns {{recipe: Recipe, playing: boolean, speed: number, undoable: Recipe[]} | null}
  */
 export function savedRun(isLink) {
-  const saved = recall(sessionStorage, KEY);
+  const saved = tabStorage.get(KEY);
   if (!saved || (isLink && !isReturning())) return null;
-  const undo = recall(sessionStorage, "undo");
+  const undo = tabStorage.get("undo");
   return { ...saved, undoable: undo?.key === KEY ? undo.recipes : [] };
 }
 
@@ -41,16 +41,16 @@ export function keepSaving(lab) {
   const save = () => {
     if (!own.snapshot) return;
     const { recipe } = own;
-    remember(sessionStorage, KEY, { recipe, playing: session.wantsToPlay, speed: session.speed });
+    tabStorage.set(KEY, { recipe, playing: session.wantsToPlay, speed: session.speed });
     // The experiments work on whatever the student last had in the lab.
-    if (!lab.showsTasks) remember(sessionStorage, "present run", recipe);
+    if (!lab.showsTasks) tabStorage.set("present run", recipe);
   };
   own.addEventListener("snapshot", save);
   own.addEventListener("settled", save);
   addEventListener("pagehide", () => {
     // Undo's history can be large, so only one is kept, and it never takes a run's room.
-    sessionStorage.removeItem("undo");
+    tabStorage.remove("undo");
     save();
-    remember(sessionStorage, "undo", { key: KEY, recipes: lab.undoable });
+    tabStorage.set("undo", { key: KEY, recipes: lab.undoable });
   });
 }

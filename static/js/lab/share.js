@@ -65,7 +65,7 @@ export function openShare(lab) {
     dialog.show(html`<p>${_("Whoever opens it gets a network of their own, with the same cells and the same flips.")}</p>
       ${skipped_flips ? html`<p class="notice">${lateLink}</p>` : nothing}
       ${reachable ? nothing : localOnly} ${copyField(_("Link"), url)}
-      <div class="aside-picture">
+      <div class="aside-picture ${qr ? "with-qr" : ""}">
         ${code}
         <fieldset>
           <legend class="muted small">${_("Controls that they see")}</legend>

@@ -20,9 +20,12 @@ export function openLabDialog(lab, control, title, { onChange, onClose } = {}) {
     if (lab.readOnly || lab.hidden.has(control)) dialog.close();
     else onChange?.();
   };
+  const below = [...document.querySelectorAll("dialog.library[open]")].at(-1);
+  below?.classList.add("covered");
   const dialog = openDialog(title, {
     wide: true,
     onClose: () => {
+      below?.classList.remove("covered");
       lab.removeEventListener("change", follow);
       onClose?.();
     },

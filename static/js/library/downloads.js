@@ -10,8 +10,8 @@ import { download, toast } from "../ui.js";
  * @param {Element} button shows the wait
  */
 export async function saveFile(what, recipe, button) {
-  if (button.ariaDisabled === "true") return;
-  button.ariaDisabled = "true";
+  if (button.hasAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", "true");
   const slow = setTimeout(() => toast(_("Preparing the file…")), 100);
   try {
     const response = await fetch(url(`/export/${what}`), {
@@ -30,7 +30,7 @@ export async function saveFile(what, recipe, button) {
     toast(_("The server cannot be reached."));
   }
   clearTimeout(slow);
-  button.ariaDisabled = null;
+  button.removeAttribute("aria-disabled");
 }
 
 /**

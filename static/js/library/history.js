@@ -89,7 +89,7 @@ function versionView({ title, off, rule }, patterns) {
       <strong>${title}</strong> · ${ngettext("{n} pattern", "{n} patterns", names.length)}
       ${rule ? ` · ${rules[rule].title}` : nothing}
     </p>
-    <div class="found">
+    <div class="found whole">
       ${pictures}
       ${more ? html`<span class="small muted">${_("and {more} more", { more })}</span>` : nothing}
     </div>`;

@@ -141,16 +141,19 @@ class Importer {
         .slice(0, 3)
         .map(({ name }) => name)
         .join(", ") + (files.length > 3 ? ", …" : "");
+    const status = [
+      problem
+        ? html`<p class="notice problem">${problem} ${_("Your present set is unchanged.")}</p>`
+        : nothing,
+      this.busy ? html`<p class="muted">${_("Reading…")}</p>` : nothing,
+    ];
     this.dialog.show(html`<label class="drop ${files.length || this.text !== null ? "filled" : ""}">
         <input type="file" multiple class="visually-hidden" @change=${pick} />
         <span class="button ${files.length ? "" : "primary"}">${_("Choose files")}</span>
         <span>${names || _("or drop or paste them anywhere on the page")}</span>
       </label>
       ${files.length && this.text === null ? nothing : this.#pasteForm()}
-      <div role="status">
-        ${problem ? html`<p class="notice problem">${problem} ${_("Your present set is unchanged.")}</p>` : nothing}
-        ${this.busy ? html`<p class="muted">${_("Reading…")}</p>` : nothing}
-      </div>
+      <div role="status">${status}</div>
       ${readings.length > 1 ? this.#choices() : nothing}
       ${files.length ? this.#settings() : nothing}
       ${readings.length ? this.#chosenView(readings[this.chosen]) : nothing}`);
@@ -180,7 +183,7 @@ class Importer {
   #choices() {
     const options = this.readings.slice(0, this.listed).map((reading, index) => {
       const samples = reading.bits.slice(0, SAMPLES).map((_bits, at) => this.#picture(reading, at));
-      return html`<label class="reading">
+      return html`<label class="reading ${index === this.chosen ? "chosen" : ""}">
         <span class="samples">${samples}</span>
         <span class="check">
           <input type="radio" name="reading" .checked=${index === this.chosen}

@@ -68,7 +68,7 @@ export function sharesPage({ lab, ask, redraw }) {
     const line = ({ name, overlap, share }) => html`<tr>
       <td>${pictureOf(patterns, name)}</td><th scope="row">${name}</th>
       <td>${number(overlap, 2)}</td>
-      <td><i class="bar whole" style="--size: ${share}"></i></td><td>${percent(share, 1)}</td>
+      <td class="bar-cell"><i class="bar whole" style="--size: ${share}"></i></td><td>${percent(share, 1)}</td>
     </tr>`;
     const reading = _("Flip {seq} of {total}", { seq, total: length });
     return html`<p>${_("This rule keeps the memories themselves, and no weights. Each pulls the state towards itself, far harder the more they overlap, so the nearest soon wins.")}</p>

@@ -2,8 +2,9 @@
 
 import { fetchJson } from "../http.js";
 import { _ } from "../i18n.js";
-import { page, recall, remember } from "../page.js";
+import { page } from "../page.js";
 import { socket } from "../socket.js";
+import { browserStorage, tabStorage } from "../storage.js";
 
 /** @typedef {{patterns?: string, off?: number[]}} Memories a setup, or a set */
 /** @typedef {{title: string, patterns: string, off: number[], rule: string | null, degree: number}} Content */
@@ -28,7 +29,7 @@ export const ownSets = Object.assign(new EventTarget(), {
  * which two sets may share.
  * @type {{id: string, version: number, patterns: string}[]}
  */
-let opened = recall(sessionStorage, OPENED) ?? [];
+let opened = tabStorage.get(OPENED) ?? [];
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
@@ -36,7 +37,7 @@ let queue = Promise.resolve();
 export function markOpen({ id, version, patterns }) {
   const others = opened.filter((each) => each.id !== id || each.patterns !== patterns);
   opened = [...others.slice(1 - MOST_OPENED), { id, version, patterns }];
-  remember(sessionStorage, OPENED, opened);
+  tabStorage.set(OPENED, opened);
 }
 
 /** The set that a setup's patterns came from, if that is certain. @param {Memories} setup */
@@ -102,7 +103,8 @@ export async function saveSet(set, { title, patterns, off, rule, degree }) {
   if (!answer.ok) return answer;
   const { list } = ownSets;
   const place = list.findIndex(({ id }) => id === answer.set.id);
-  ownSets.list = place < 0 ? [...list, answer.set] : list.with(place, answer.set);
+  ownSets.list =
+    place < 0 ? [...list, answer.set] : list.map((each, at) => (at === place ? answer.set : each));
   return answer;
 }
 
@@ -155,14 +157,14 @@ function askInTurn(path, body) {
 
 /** Release 0.1 kept the list in the browser. Each entry goes once the server has it. */
 async function carryOver() {
-  const stored = () => recall(localStorage, "own sets") ?? [];
+  const stored = () => browserStorage.get("own sets") ?? [];
   for (const entry of stored()) {
     const { ok, set } = await askInTurn("/sets/carry-over", entry);
     if (!ok) continue;
     markOpen(set);
     const rest = stored().filter((/** @type {Content} */ each) => each.patterns !== entry.patterns);
-    if (rest.length) remember(localStorage, "own sets", rest);
-    else localStorage.removeItem("own sets");
+    if (rest.length) browserStorage.set("own sets", rest);
+    else browserStorage.remove("own sets");
   }
 }
 

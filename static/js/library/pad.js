@@ -31,13 +31,14 @@ export class Pad {
     this.#shape = shape;
     this.#cursor = Math.min(this.#cursor, bits.length - 1);
     const [row, col] = [Math.floor(this.#cursor / cols), this.#cursor % cols];
-    return html`<div class="pad" tabindex="0" role="application"
+    const isFine = Math.max(rows, cols) > 32;
+    return html`<div class="pad ${isFine ? "fine" : ""}" tabindex="0" role="application"
       style="--rows: ${rows}; --cols: ${cols}; --row: ${row}; --col: ${col}"
       aria-label=${_("This memory’s cells. Arrow keys move, and Space inverts a cell.")}
       @pointerdown=${this.#press} @pointermove=${this.#drag} @lostpointercapture=${this.#release}
       @keydown=${this.#key}>
       ${picture(this.#bits, shape, { marks: this.#draft ? "" : marks })}
-      ${Math.max(rows, cols) <= 32 ? html`<i class="lines"></i>` : nothing}<i class="cursor"></i>
+      ${isFine ? nothing : html`<i class="lines"></i>`}<i class="cursor"></i>
       <span class="visually-hidden" aria-live="polite">${describeCell(this.#cursor, cols, Number(this.#bits[this.#cursor]))}</span>
     </div>`;
   }

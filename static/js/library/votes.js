@@ -31,7 +31,7 @@ export async function votesView(lab, name) {
     return html`<tr>
       <td>${bits ? picture(bits, patterns, { marks }) : nothing}</td>
       <th scope="row">${label}</th>
-      <td><i class="bar ${vote < 0 ? "against" : "for"}" style="--size: ${Math.abs(vote) / widest}"></i></td>
+      <td class="bar-cell"><i class="bar ${vote < 0 ? "against" : "for"}" style="--size: ${Math.abs(vote) / widest}"></i></td>
       <td>${signed(vote, 2)}</td>
     </tr>`;
   });

@@ -131,9 +131,23 @@ export class Grid {
       return this.#pen.fillRect(x, y, inner, inner);
     }
     const gap = Math.max(1, Math.round(side / 32));
-    this.#pen.beginPath();
-    this.#pen.roundRect(x + gap, y + gap, side - 2 * gap, side - 2 * gap, side / 9);
+    this.#traceSquare(x + gap, y + gap, side - 2 * gap, side / 9);
     this.#pen.fill();
+  }
+
+  /**
+   * A path round a square with round corners. Safari 15 has no roundRect.
+   * @param {number} left @param {number} top @param {number} side @param {number} radius
+   */
+  #traceSquare(left, top, side, radius) {
+    const [pen, right, bottom] = [this.#pen, left + side, top + side];
+    pen.beginPath();
+    pen.moveTo(left + radius, top);
+    pen.arcTo(right, top, right, bottom, radius);
+    pen.arcTo(right, bottom, left, bottom, radius);
+    pen.arcTo(left, bottom, left, top, radius);
+    pen.arcTo(left, top, right, top, radius);
+    pen.closePath();
   }
 
   /** @param {number} cell */
@@ -155,8 +169,7 @@ export class Grid {
       const inset = width * (ring + 0.5);
       const side = this.#side - 2 * inset;
       this.#pen.strokeStyle = colour(stroke);
-      this.#pen.beginPath();
-      this.#pen.roundRect(x + inset, y + inset, side, side, this.#side / (8 + 8 * ring));
+      this.#traceSquare(x + inset, y + inset, side, this.#side / (8 + 8 * ring));
       this.#pen.stroke();
     }
   }

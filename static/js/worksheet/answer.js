@@ -79,7 +79,7 @@ function field(sheet, { name, label, type, choices }) {
       <legend>${label}</legend>
       ${choices.map(
         ([key, text]) => html`<label class="check">
-          <input type="radio" name=${name} value=${key} .checked=${key === value} @change=${keep} />${text}
+          <input type="radio" name=${name} value=${key} .checked=${key === value} @change=${keep} /><span>${text}</span>
         </label>`,
       )}
     </fieldset>`;

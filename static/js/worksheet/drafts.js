@@ -3,7 +3,7 @@
  * browser has room, and it never replaces a newer draft unless the student says so.
  */
 
-import { recall, remember } from "../page.js";
+import { browserStorage } from "../storage.js";
 
 /** @import { Overview, Task, Values } from "./types.js" */
 /**
@@ -22,15 +22,15 @@ export class Drafts {
   /** Takes over what earlier tabs left unsent. @param {Overview} overview */
   constructor({ paper, paper_name }) {
     this.#prefix = `draft ${paper_name} `;
-    for (const key of Object.keys(localStorage)) {
-      const left = key.startsWith(this.#prefix) && recall(localStorage, key);
+    for (const key of browserStorage.keys()) {
+      const left = key.startsWith(this.#prefix) && browserStorage.get(key);
       if (!left || this.unsent.has(left.task)) continue;
-      localStorage.removeItem(key);
+      browserStorage.remove(key);
       this.set(left.task, left.draft);
     }
     // Release 0.1 kept them under one key, with no versions.
-    const older = recall(localStorage, `unsent ${paper}`) ?? {};
-    localStorage.removeItem(`unsent ${paper}`);
+    const older = browserStorage.get(`unsent ${paper}`) ?? {};
+    browserStorage.remove(`unsent ${paper}`);
     for (const [task, values] of Object.entries(older)) this.set(task, { values, replaces: "" });
   }
 
@@ -39,10 +39,10 @@ export class Drafts {
     const key = `${this.#prefix}${task} ${TAB}`;
     if (draft) {
       this.unsent.set(task, draft);
-      remember(localStorage, key, { task, draft });
+      browserStorage.set(key, { task, draft });
     } else {
       this.unsent.delete(task);
-      localStorage.removeItem(key);
+      browserStorage.remove(key);
     }
   }
 

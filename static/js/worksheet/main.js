@@ -33,6 +33,7 @@ function draw() {
   byId("answer").hidden = !task;
   byId("measuring").hidden = !(atWork && task?.given.measure);
   byId("lab").classList.toggle("with-sheet", atWork);
+  byId("lab").classList.toggle("with-measuring", !byId("measuring").hidden);
   byId("lab").classList.toggle("by-hand", atWork && Boolean(task?.given.table));
   byId("lab").classList.toggle("asleep", atWork && Boolean(task?.concealed));
 }

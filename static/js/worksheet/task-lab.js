@@ -1,9 +1,9 @@
 /** The lab beside a task. Each task keeps its own run, in the tab and, if drawn on, on the server. */
 
 import { _ } from "../i18n.js";
-import { recall, remember } from "../page.js";
 import { runName } from "../run/name.js";
 import { request } from "../socket.js";
+import { tabStorage } from "../storage.js";
 import { latestOnly, toast } from "../ui.js";
 
 /** @import { Recipe } from "../run/types.js" */
@@ -81,7 +81,7 @@ export class TaskLab {
   #latest(task) {
     const version = task.versions.run;
     const stored = task.recipe && belongsTo(task.recipe, task) ? task.recipe : null;
-    const left = this.#kept.get(task.id) ?? recall(sessionStorage, `task run ${task.id}`);
+    const left = this.#kept.get(task.id) ?? tabStorage.get(`task run ${task.id}`);
     // Release 0.1 kept the recipe alone.
     const own = left?.setup ? { recipe: left, version, saved: "none" } : left;
     if (own && belongsTo(own.recipe, task)) {
@@ -96,7 +96,7 @@ export class TaskLab {
   /** @param {Task} task @param {Kept} kept */
   #keep(task, kept) {
     this.#kept.set(task.id, kept);
-    remember(sessionStorage, `task run ${task.id}`, kept);
+    tabStorage.set(`task run ${task.id}`, kept);
   }
 
   #note() {

@@ -96,6 +96,7 @@ export function mountVote(element, { role, code, lab, member }) {
 
   function draw() {
     const shown = poll;
+    element.classList.toggle("asking", Boolean(shown));
     if (!shown) {
       const ask = html`<div class="vote"><button @click=${() => send("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
       return render(member.isPresenting ? ask : nothing, element);
