@@ -182,6 +182,9 @@ def test_every_inspected_line_can_be_checked(lab, server):
 
 def test_a_hot_run_fits_a_laptop_in_romanian(lab):
     page = lab(NOISY + "&temperature=1.95&max_sweeps=3&lang=ro")
+    press(page, "Un neuron")
+    click_cell(page, 5)
+    expect(page.locator(".energy-key")).to_be_visible()
     page.get_by_label("Viteză").fill("8")
     page.click("#run")
     expect_verdict(page, "Oprit")
