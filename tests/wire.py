@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import requests
 import websocket
 
+PASSPHRASE = "for teachers"
 PATIENCE = 60
 NOISY = {"start": "3", "seed": 1, "pmax1": 0.75, "pmax2": 0.75}
 ENDLESS = {"start": "3", "seed": 1, "temperature": 2.0, "max_sweeps": 10**6}
@@ -155,7 +156,7 @@ class Browser:
         return Wire(self.url, cookie=cookie, tab=tab, certificate=self.certificate, **options)
 
     def create_class(self, name="Lab 4"):
-        page = self.post("/class/new", data={"name": name})
+        page = self.post("/class/new", data={"name": name, "passphrase": PASSPHRASE})
         page.raise_for_status()
         return page.url.split("/")[-2]
 

@@ -1,6 +1,7 @@
 """The address at which students can reach this server."""
 
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -10,8 +11,13 @@ from flask import request
 from hopfield_lab.webapp.config import Config
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg")
-VIRTUAL_WORDS = ("virtual", "vpn", "tailscale", "wireguard", "hyper-v")
+VIRTUAL_NAME = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vmnet|vnic|vbox|u?tun|tap|ppp|ipsec|wg|zt)"
+    r"|virtual|vpn|tailscale|wireguard|wintun|zerotier|hyper-v"
+)
+WIRELESS_NAME = re.compile(r"^wl|^en0$|wi-?fi|wireless|802\.11")
+VIRTUAL_NETWORKS = ("10.211.55.", "10.37.129.", "192.168.56.")
+"""Those that Parallels and VirtualBox make, under any adapter's name."""
 
 
 def is_loopback(host: str) -> bool:
@@ -26,10 +32,12 @@ def network_addresses() -> list[str]:
     ranked = []
     for adapter in ifaddr.get_adapters():
         name = adapter.nice_name.lower()
-        virtual = name.startswith(VIRTUAL_ADAPTERS) or any(word in name for word in VIRTUAL_WORDS)
         for address in (ipaddress.ip_address(str(each.ip)) for each in adapter.ips if each.is_IPv4):
+            text = str(address)
+            virtual = bool(VIRTUAL_NAME.search(name)) or text.startswith(VIRTUAL_NETWORKS)
             if not (address.is_loopback or address.is_link_local):
-                ranked.append((virtual, not address.is_private, str(address)))
+                wired = not WIRELESS_NAME.search(name)
+                ranked.append((virtual, wired, not address.is_private, text))
     return [address for *_, address in sorted(ranked)]
 
 

@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp import admission, assets, i18n, security
+from hopfield_lab.webapp import admission, assets, i18n, security, sharing
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.hosts import only_own_names
 from hopfield_lab.webapp.hub import STATUS_OF_CODE, Hub, refusal
 from hopfield_lab.webapp.logs import DiscreetFlask
 from hopfield_lab.webapp.postgres import needs_extra
@@ -35,12 +36,14 @@ def create_app(config: Config) -> Flask:
     rooms = _relay(config.redis) if config.redis else Rooms()
     hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, rooms))
     assets.register(app)
-    app.wsgi_app = behind_proxy(app.wsgi_app, config)  # type: ignore[method-assign,assignment]
+    served = only_own_names(behind_proxy(app.wsgi_app, config), config)
+    app.wsgi_app = served  # type: ignore[method-assign,assignment]
     security.register(app, config, hub.db)
     # Only workers with the same key, and so the same database, may hear each other.
     rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
     hub.door.register(app)
     i18n.register(app)
+    sharing.register(app)
     app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _http_error)

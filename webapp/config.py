@@ -1,6 +1,7 @@
 """The server's settings, from the command line or from HOPFIELD_LAB_* variables."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from platformdirs import user_data_path
 from hopfield_lab.core.errors import InputError
 
 DEFAULT_DATA = user_data_path("hopfield-lab", appauthor=False)
+THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,29 @@ class Config:
         if self.redis and not self.database:
             raise InputError("--redis needs --database too, or workers would not share classes.")
         if self.public_url is not None:
-            parts = urlsplit(self.public_url)
-            if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
-                raise InputError("--public-url must look like https://lab.example.edu/hopfield.")
+            _check_public_url(self.public_url)
 
     @property
     def listen_host(self) -> str:
-        return self.host or ("0.0.0.0" if self.share else "127.0.0.1")
+        return self.host or (EVERYWHERE if self.share else THIS_COMPUTER)
+
+    @property
+    def is_behind_proxy(self) -> bool:
+        """A --public-url may also be just another name for a server that is shared."""
+        if self.proxies or self.public_url is None:
+            return self.proxies > 0
+        public = urlsplit(self.public_url)
+        is_direct = public.scheme == "http" and (public.port or 80) == self.port
+        return not (is_direct and self.listen_host != THIS_COMPUTER)
+
+
+def _check_public_url(text: str) -> None:
+    with suppress(ValueError):
+        parts = urlsplit(text)
+        is_web = parts.scheme in ("http", "https") and parts.port != 0
+        if is_web and parts.hostname and not parts.query:
+            return
+    raise InputError("--public-url must look like https://lab.example.edu/hopfield.")
 
 
 def _is_address(text: str, *schemes: str) -> bool:
@@ -64,7 +82,9 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "help": "Folder for classes and pattern sets.",
     },
     "no-browser": {"is_flag": True, "help": "Do not open the page."},
-    "passphrase": {"help": "Only those who know this can create a class."},
+    "passphrase": {
+        "help": "Only those who know this can create a class. Without it, only this computer can."
+    },
     "capacity": {
         "type": click.IntRange(1),
         "help": "Open tabs at which the lab is full. By default, as many as it keeps up with.",

@@ -1,15 +1,17 @@
 """Starting the server from the command line."""
 
+import io
 import logging
 import sqlite3
 import threading
 import webbrowser
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
 import segno
+from flask import Flask
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import data_folder, db_file, logs, server
@@ -29,8 +31,8 @@ def launch(config: Config) -> None:
             # Workers keep nothing in the folder, so they may share one.
             if not config.database:
                 held.enter_context(data_folder.locked(config.data))
-            listener = held.enter_context(server.listen(config.listen_host, config.port))
-            config = replace(config, port=listener.getsockname()[1])
+            listener = held.enter_context(closing(server.Listener(config.listen_host, config.port)))
+            config = replace(config, port=listener.port)
             if not config.database:
                 data_folder.note_address(config.data, _own_url(config))
                 _set_foreign_log_aside(config.data)
@@ -44,10 +46,11 @@ def launch(config: Config) -> None:
                 cause=error.strerror,
             ) from error
         hub: Hub = app.extensions["hub"]
+        app.extensions["listener"] = listener
         held.callback(stop, hub)
         server.spawn(hub.clock.run_forever)
         server.spawn(Caretaker(hub).run_forever)
-        server.serve(listener, app, lambda: _announce(config))
+        server.serve(listener, app, lambda: _announce(config, app))
     click.echo("Stopped.")
 
 
@@ -90,19 +93,29 @@ def stop(hub: Hub) -> None:
             log.exception("Stopping went wrong")
 
 
-def _announce(config: Config) -> None:
+def _print_qr(address: str) -> None:
+    drawn = io.StringIO()
+    segno.make_qr(address).terminal(drawn, compact=True, border=2)
+    for line in drawn.getvalue().splitlines():
+        # Its light squares are the characters, so on a white terminal it would be a negative.
+        click.secho(line, fg="bright_white", bg="black")
+
+
+def _announce(config: Config, app: Flask) -> None:
     click.echo(f"Hopfield Lab is running at {_own_url(config)}")
     if not config.database:
         click.echo(f"Its data is in {config.data.absolute()}")
     if urls := shared_urls(config):
         click.secho(f"Students open {urls[0]}", bold=True)
-        segno.make_qr(urls[0]).terminal(compact=True, border=2)
+        _print_qr(urls[0])
         if len(urls) > 1:
             click.echo(f"If they cannot, try {' or '.join(urls[1:])}")
     elif is_loopback(config.listen_host):
-        click.echo("Only this computer can open it. To let students in, start it with --share.")
+        click.echo('Only this computer can open it, until you press "Let students in" in a class.')
     else:
         click.echo("This computer is on no network, so students cannot reach it yet.")
+    if config.is_behind_proxy and not config.passphrase:
+        click.echo(f"The passphrase for starting a class is {app.extensions['key'].passphrase()}")
     click.echo("Press Ctrl-C to stop.")
     if not config.no_browser:
         # A text browser would block until it quits.

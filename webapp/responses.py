@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from babel.numbers import get_decimal_symbol
 from flask import Response, request
 
-from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
+from hopfield_lab.webapp.addresses import link_base, qr_image
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.sharing import reach
 
 
 def download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:
@@ -24,6 +25,5 @@ def decimal_comma() -> bool:
 
 
 def share_link(config: Config, path: str) -> Payload:
-    """`reachable` is whether other devices can open it."""
     url = link_base(config) + path
-    return {"ok": True, "url": url, "qr": qr_image(url), "reachable": bool(shared_urls(config))}
+    return {"ok": True, "url": url, "qr": qr_image(url), **reach(config)}

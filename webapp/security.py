@@ -1,5 +1,6 @@
 """Headers and checks that apply to every request."""
 
+import hashlib
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -46,6 +47,11 @@ class ServerKey:
                 self._key = self._db.read(_stored_key) or self._db.write(self._store)
                 self._is_stored = True
         return self._key
+
+    def passphrase(self) -> str:
+        """For a server that was given none. It is the same on every worker, and after a restart."""
+        digits = hashlib.sha256(f"passphrase {self.value()}".encode()).hexdigest()
+        return "-".join(digits[start : start + 4] for start in range(0, 16, 4))
 
     def _store(self, session: Session) -> str:
         if not (key := _stored_key(session)):

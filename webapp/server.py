@@ -4,6 +4,7 @@ import errno
 import gc
 import io
 import logging
+import select
 import signal
 import socket
 import sys
@@ -11,15 +12,19 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from functools import cache
+from types import SimpleNamespace
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.config import EVERYWHERE, THIS_COMPUTER
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", message=r"\s*Eventlet is deprecated")
     import eventlet
-    from eventlet import greenio, hubs, queue, semaphore, tpool, wsgi
+    from eventlet import greenio, hubs, queue, semaphore, tpool, websocket, wsgi
+    from eventlet.hubs import selects
 
 T = TypeVar("T")
 
@@ -39,6 +44,13 @@ FLOOD_PAUSE = 0.004
 
 log = logging.getLogger(__name__)
 tpool.set_num_threads(THREADS)
+# Windows reports a browser that has gone as "aborted", for which eventlet prints a traceback.
+wsgi.BROKEN_SOCK.add(errno.ECONNABORTED)
+websocket.ACCEPTABLE_CLIENT_ERRORS.add(errno.ECONNABORTED)
+# Windows' select() takes 512 sockets, and eventlet names a stalled one twice among the errors.
+selects.select = SimpleNamespace(
+    select=lambda read, write, errors, seconds: select.select(read, write, set(errors), seconds)
+)
 
 
 def sleep(seconds: float = 0) -> None:
@@ -135,7 +147,15 @@ def websocket_of(environ: WSGIEnvironment) -> _FairSocket | None:
     return found
 
 
-def listen(host: str, port: int) -> socket.socket:
+def _in_use(port: int) -> InputError:
+    return InputError(
+        "Port {port} is in use. If Hopfield Lab is there, use that one or stop it: a "
+        "second would not share its class. If it is another program, choose a --port.",
+        port=port,
+    )
+
+
+def _bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # With eventlet's own listen, a second launch would silently take half of the class.
@@ -145,11 +165,7 @@ def listen(host: str, port: int) -> socket.socket:
         )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise InputError(
-                "Port {port} is in use. If Hopfield Lab is there, use that one or stop it: a "
-                "second would not share its class. If it is another program, choose a --port.",
-                port=port,
-            ) from error
+            raise _in_use(port) from error
         raise InputError(
             "Cannot listen on {host}, port {port}: {cause}.",
             host=host,
@@ -176,7 +192,7 @@ def socket_allowance() -> int:
     return most - SPARE_DESCRIPTORS
 
 
-def serve(listener: socket.socket, app: WSGIApplication, when_ready: Callable[[], None]) -> None:
+def serve(listener: "Listener", app: WSGIApplication, when_ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C, SIGTERM or the closing of the terminal."""
 
     def in_turn(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
@@ -187,12 +203,10 @@ def serve(listener: socket.socket, app: WSGIApplication, when_ready: Callable[[]
         sleep()  # a client that always has another request ready would never give way
         return app(environ, respond)
 
-    pool = _Pool(socket_allowance())
-    entrance = _Entrance(listener, pool)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, entrance.stop)
+        signal.signal(number, listener.stop)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # by nohup
-        signal.signal(signal.SIGHUP, entrance.stop)
+        signal.signal(signal.SIGHUP, listener.stop)
     when_ready()
     off_loop(int)  # the threads need descriptors to start, which may be scarce later
     # Full collections would stall every stream, and a training thread would hold the GIL for 5 ms.
@@ -201,12 +215,12 @@ def serve(listener: socket.socket, app: WSGIApplication, when_ready: Callable[[]
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.001)
     wsgi.server(
-        entrance,
+        listener,
         in_turn,
         protocol=_Protocol,
         log_output=False,
         debug=False,
-        custom_pool=pool,
+        custom_pool=listener.pool,
         keepalive=2,
         socket_timeout=SILENCE_SECONDS,
         url_length_limit=MAX_URL_LENGTH,
@@ -223,22 +237,58 @@ class _Pool(eventlet.GreenPool):  # type: ignore[misc]
         """On Ctrl-C, do not wait for the open WebSockets: they would never end."""
 
 
-class _Entrance:
+class Listener:
     """The listening socket. It lets a crowd in by turns, and outlasts a lack of descriptors."""
 
-    def __init__(self, listener: socket.socket, pool: _Pool) -> None:
-        self._socket = _FairSocket(listener)
-        self._socket.settimeout(0.2)
-        self._pool = pool
+    def __init__(self, host: str, port: int) -> None:
+        if port and host in (THIS_COMPUTER, EVERYWHERE):
+            # Windows and macOS let two servers share a port, if only one of them is shared.
+            with socket.socket() as probe:
+                probe.settimeout(0.1)
+                if probe.connect_ex((THIS_COMPUTER, port)) == 0:
+                    raise _in_use(port)
+        self._use(_bind(host, port))
+        self.port: int = self._socket.getsockname()[1]
+        self.pool = _Pool(socket_allowance())
+        self._reached_at = WeakKeyDictionary[_FairSocket, str]()
+        self._waiting = turnstile()
         self._arrivals = 0
         self._stopping = self._warned = False
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._socket, name)
 
+    def close(self) -> None:
+        self._socket.close()
+
+    def _use(self, listener: socket.socket) -> None:
+        self._socket = _FairSocket(listener)
+        self._socket.settimeout(0.2)
+
+    def move_to(self, host: str) -> None:
+        """Listen at another address, and hang up on those who could not have come through it."""
+        with self._waiting:
+            before = self._socket.getsockname()[0]
+            self.close()
+            try:
+                self._use(_bind(host, self.port))
+            except InputError:
+                self._use(_bind(before, self.port))
+                raise
+        for client, address in list(self._reached_at.items()):
+            if host not in (address, EVERYWHERE):
+                with suppress(OSError):
+                    client.shutdown(socket.SHUT_RDWR)
+
     def stop(self, *_: object) -> None:
         """Raised from here, the interrupt could land in a library's bare `except` and be lost."""
         self._stopping = True
+
+    def _accept_one(self) -> Any:
+        with self._waiting:
+            client, address = self._socket.accept()
+        self._reached_at[client] = client.getsockname()[0]
+        return client, address
 
     def accept(self) -> Any:
         self._arrivals += 1
@@ -246,8 +296,8 @@ class _Entrance:
             sleep()
         while not self._stopping:
             try:
-                if self._pool.free():
-                    return self._socket.accept()
+                if self.pool.free():
+                    return self._accept_one()
             except TimeoutError:
                 self._warned = False
                 continue

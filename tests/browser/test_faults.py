@@ -21,7 +21,7 @@ from tests.cluster.services import Cluster
 from tests.faults.bad_link import BadLink
 from tests.live import LiveServer
 from tests.webapp.tab import Tab
-from tests.wire import NOISY, Wire
+from tests.wire import NOISY, PASSPHRASE, Wire
 
 NO_WEBSOCKETS = (
     "WebSocket = class extends WebSocket { constructor(url) { super(url + '&sid=0'); } }"
@@ -116,6 +116,7 @@ def test_a_class_behind_nginx_outlasts_a_worker_and_redis(browser, tmp_path):
     with Cluster(tmp_path) as cluster:
         teacher = open_on(0, "/class/new")
         teacher.get_by_label("Class name").fill("Lab 4")
+        teacher.get_by_label("Passphrase").fill(PASSPHRASE)
         press(teacher, "Create class")
         student = open_on(1, f"/c/{teacher.inner_text('#class-code')}")
         student.add_init_script(NO_WEBSOCKETS)  # polling is what needs sticky sessions

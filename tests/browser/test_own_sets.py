@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.lesson import Lesson
 from tests.browser.test_library import expect_names, pick_file, press
 from tests.browser.visitor import (
+    HOST,
     accessibility_violations,
     click_cell,
     expect_canvas,
@@ -405,7 +406,7 @@ def test_a_save_whose_answer_is_lost_happens_once(page, server):
         sent.append(route.request.post_data)
         if len(sent) % 2 == 0:
             return route.continue_()
-        url = route.request.url.replace("lab.test", "127.0.0.1")
+        url = route.request.url.replace(HOST, "127.0.0.1")
         headers = route.request.all_headers() | {"origin": server.url}
         assert route.fetch(url=url, headers=headers).ok
         return route.abort()

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from hopfield_lab.webapp.hosts import local_name
+
 # Like a class's http://192.168.… address, this is not a secure context.
-HOST = "lab.test"
+HOST = local_name()
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {
     "viewport": {"width": 390, "height": 780},

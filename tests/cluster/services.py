@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.live import LiveServer
-from tests.wire import Browser, eventually
+from tests.wire import PASSPHRASE, Browser, eventually
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 PASSWORD = "correct-horse-battery"
@@ -192,6 +192,7 @@ class Cluster:
             self.database = self.postgres.new_database()
             options = ["--database", self.database, "--redis", self.redis.url, "--verbose"]
             options += ["--public-url", self.nginx.url, "--proxies", 1]
+            options += ["--passphrase", PASSPHRASE]
             self.workers = stack.enter_context(workers_together(self.folder, 2, *options))
             self.nginx.worker_ports = [worker.port for worker in self.workers]
             stack.enter_context(self.nginx)

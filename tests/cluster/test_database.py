@@ -100,7 +100,9 @@ def test_the_documented_backup_and_restore(cluster, tmp_path):
         again, cookies = Browser(restored.url), teacher.session.cookies.get_dict()
         assert again.get(f"/c/{code}/results.csv", cookies=cookies).text == results
         assert "set-" in results
-        assert again.post("/class/new", data={"name": "Next"}, allow_redirects=False).ok
+        assert again.post(
+            "/class/new", data={"name": "2"}, cookies=cookies, allow_redirects=False
+        ).ok
 
 
 def test_the_systemd_unit_starts_a_worker_with_its_environment_file(cluster, tmp_path, monkeypatch):

@@ -119,6 +119,7 @@ def test_forwarded_headers_count_only_from_trusted_proxies(tmp_path, proxies, se
 @pytest.mark.parametrize("path", ["/lab/class/new", "/class/new"])
 def test_a_prefix_works_whether_or_not_the_proxy_strips_it(tmp_path, path):
     app = create_app(Config(data=tmp_path, public_url="https://example.test/lab/"))
-    answer = app.test_client().post(path, data={"name": "A"}, base_url="http://example.test")
+    form = {"name": "A", "passphrase": app.extensions["key"].passphrase()}
+    answer = app.test_client().post(path, data=form, base_url="http://example.test")
     assert answer.location.startswith("/lab/c/")
     assert "Secure" in answer.headers["Set-Cookie"] and "Path=/lab;" in answer.headers["Set-Cookie"]

@@ -22,6 +22,7 @@ ROUTES = {
     "POST /c/<code>/continue": STUDENT,
     "POST /c/<code>/leave": STUDENT,
     "GET /c/<code>/teacher": TEACHER,
+    "GET /c/<code>/teacher/joining": TEACHER,
     "POST /c/<code>/teacher/link": TEACHER,
     "POST /c/<code>/teacher/leave": TEACHER,
     "GET /c/<code>/results.csv": TEACHER,

@@ -32,6 +32,7 @@ from hopfield_lab.webapp.classes.access import (
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import names, passes
 from hopfield_lab.webapp.classroom.school import seat_of
+from hopfield_lab.webapp.hosts import is_own_computer
 from hopfield_lab.webapp.hub import STATUS_OF_CODE, current_hub
 
 blueprint = Blueprint("joining", __name__)
@@ -97,7 +98,14 @@ def _turn_out_tabs(secret: str) -> None:
 
 @blueprint.route("/class/new", methods=["GET", "POST"])
 def create() -> ResponseReturnValue:
-    passphrase = current_hub().config.passphrase
+    """A class's teacher can read the answer key, so a student must not be able to start one."""
+    config, classes = current_hub().config, _own_classes(teacher=True)
+    is_trusted = bool(classes) or is_own_computer(config)
+    passphrase = config.passphrase
+    if not (passphrase or is_trusted):
+        if not config.is_behind_proxy:
+            return render_template("classroom/not_here.html"), 403
+        passphrase = current_app.extensions["key"].passphrase()
 
     def submit() -> ResponseReturnValue:
         name = names.tidy_name(request.form.get("name", ""))
@@ -116,7 +124,7 @@ def create() -> ResponseReturnValue:
         "classroom/new.html",
         submit if request.method == "POST" else None,
         needs_passphrase=bool(passphrase),
-        classes=_own_classes(teacher=True),
+        classes=classes,
         form=new_secret(),
     )
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.spreadsheet import spreadsheet
-from hopfield_lab.webapp.addresses import link_base, qr_image, shared_urls
+from hopfield_lab.webapp.addresses import link_base, shared_urls
 from hopfield_lab.webapp.browser import keep_secret
 from hopfield_lab.webapp.classes import visits
 from hopfield_lab.webapp.classes.access import Id, Role, request_access
@@ -83,22 +83,25 @@ def student(code: str) -> ResponseReturnValue:
 
 @blueprint.get("/c/<code>/teacher")
 def teacher(code: str) -> ResponseReturnValue:
-    config, access = current_hub().config, request_access(code)
+    access = request_access(code)
     classroom = access.classroom
     if not access.is_teacher:
         return render_template("classroom/not_teacher.html", classroom=classroom), 403
     keep_secret("teacher")
     visits.note(Role(classroom))
-    base = link_base(config)
-    link = f"{base}/c/{classroom.code}"
-    joining = {
-        "link": link,
-        "qr": qr_image(link),
-        "reachable": bool(shared_urls(config)),
-        "others": [f"{url}/c/{classroom.code}" for url in shared_urls(config) if url != base],
-    }
-    data = {"lab": lab_data(), "state": state_of(classroom), "joining": joining}
+    data = {"lab": lab_data(), "state": state_of(classroom), "joining": _joining(classroom.code)}
     return render_template("classroom/teacher.html", classroom=classroom, data=data)
+
+
+@blueprint.get("/c/<code>/teacher/joining")
+def joining(code: str) -> Payload:
+    return _joining(visits.request_teacher(code).code)
+
+
+def _joining(code: str) -> Payload:
+    config, path = current_hub().config, f"/c/{code}"
+    others = [url + path for url in shared_urls(config) if url != link_base(config)]
+    return share_link(config, path) | {"others": others}
 
 
 @blueprint.post("/c/<code>/teacher/link")

@@ -1,18 +1,14 @@
-/** The parts of the teacher's page around the wall: the bar, how to join, and the head count. */
+/** The parts of the teacher's page around the wall: the bar and the head count. */
 
 import { html, nothing } from "lit-html";
 import { _, ngettext, number } from "../i18n.js";
-import { page } from "../page.js";
-import { copyField, icon, openDialog } from "../ui.js";
+import { icon } from "../ui.js";
 import { openSend } from "./send-dialog.js";
 import { openSettings } from "./settings-dialog.js";
 import { teacherSignOut } from "./sign-out.js";
 
 /** @import { State } from "./attendance.js" */
 /** @import { Teaching } from "./teaching.js" */
-
-/** @type {{link: string, qr: string, reachable: boolean, others: string[]}} */
-const joining = page.data.joining;
 
 /** @param {Teaching} teaching @param {State} state */
 export function teacherBar(teaching, state) {
@@ -45,37 +41,6 @@ function news(teaching, { paused, presenter, ended }) {
   if (teaching.isPresenting) return _("Every screen follows your lab.");
   if (presenter) return _("You are presenting from another tab.");
   return paused ? _("Everyone is paused.") : "";
-}
-
-/** @param {State} state */
-export function joiningView({ code, locked, ended }) {
-  const closed = ended ? _("This class has ended.") : locked ? _("Joining is locked") : "";
-  const address = joining.link.replace(/^http:\/\//, "").replace(`/${code}`, "");
-  const localOnly = html`<p class="notice problem">
-    ${_("This link works on this computer only. To let others in, restart the server with:")}
-    <code>python3 run.py --share</code>
-  </p>`;
-  return html`
-    <p class="step">${_("Go to")} <strong>${address}</strong><br />${_("and type the code, or scan below")}</p>
-    <p class="class-code" id="class-code" aria-label=${[...code].join(" ")} role="img">${code}</p>
-    <div class="scan ${closed ? "closed" : ""}">
-      <img src=${joining.qr} alt=${_("The link as a QR code")} />
-      ${closed ? html`<strong>${closed}</strong>` : nothing}
-    </div>
-    ${joining.reachable ? nothing : localOnly} ${copyField(_("Link"), joining.link)}
-    <button class="link small" @click=${openHelp}>${_("Students cannot get in?")}</button>`;
-}
-
-function openHelp() {
-  const others = html`<p>${_("This computer has other addresses, which may work instead:")}</p>
-    ${joining.others.map((link) => copyField(_("Link"), link))}`;
-  openDialog(_("Students cannot get in?")).show(html`<ol class="stack tight advice">
-      <li>${_("Check that they are on the same Wi-Fi as this computer, and not on mobile data.")}</li>
-      <li>${_("Let Python through this computer’s firewall.")}</li>
-      <li>${_("Switch off any VPN, here and on their devices.")}</li>
-      <li>${_("Campus and guest Wi-Fi often keep devices apart. Use a phone’s hotspot or a router of your own: no internet is needed.")}</li>
-    </ol>
-    ${joining.others.length ? others : nothing}`);
 }
 
 /**

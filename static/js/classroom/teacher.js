@@ -4,10 +4,11 @@ import { render } from "lit-html";
 import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
 import { byId, page } from "../page.js";
+import { joiningView, refreshJoining } from "./joining.js";
 import { mountResults } from "./results.js";
 import { goneBar } from "./sign-out.js";
 import { openStudent } from "./student-dialog.js";
-import { joiningView, teacherBar, wallHead } from "./teacher-views.js";
+import { teacherBar, wallHead } from "./teacher-views.js";
 import { Teaching } from "./teaching.js";
 import { voteSlot } from "./vote-slot.js";
 import { mountWall } from "./wall.js";
@@ -25,11 +26,13 @@ const codePanel = {
   },
 };
 
+const refreshAddress = () => refreshJoining(page.data.state.code).then(draw);
+
 function draw() {
   const { state } = teaching;
   if (!state) return render(goneBar(), byId("class-bar"));
   render(teacherBar(teaching, state), byId("class-bar"));
-  render(joiningView(state), byId("joining"));
+  render(joiningView(state, refreshAddress), byId("joining"));
   render(wallHead(teaching, state, codePanel), byId("wall-head"));
   byId("joining").hidden = !codePanel.shown;
 }
@@ -52,6 +55,9 @@ function showView() {
 }
 
 teaching.addEventListener("change", draw);
+teaching.addEventListener("joined", refreshAddress);
+addEventListener("hashchange", refreshAddress);
+addEventListener("online", refreshAddress);
 teaching.learn(page.data.state);
 // The head count changes with no message, as students fall idle.
 setInterval(draw, 1000);

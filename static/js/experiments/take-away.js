@@ -4,6 +4,7 @@ import { html, nothing } from "lit-html";
 import { _, ngettext } from "../i18n.js";
 import { setTitle } from "../library/own-sets.js";
 import { page } from "../page.js";
+import { sharingView } from "../sharing.js";
 import { lookUp } from "../socket.js";
 import { spreadsheet } from "../spreadsheet.js";
 import { copyField, download, openDialog } from "../ui.js";
@@ -20,17 +21,16 @@ const STYLES =
   );
 
 /** @param {Result} result */
-export async function openShare({ order }) {
+export function openShare({ order }) {
   const dialog = openDialog(_("Share this experiment"));
-  const { error, url, qr, reachable } = await lookUp("/experiments/share", order);
-  if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
-  const advice = _(
-    "This link works on this computer only. To let others in, restart the server with:",
-  );
-  dialog.show(html`<p>${_("Whoever opens it gets the same trials and the same numbers.")}</p>
-    ${reachable ? nothing : html`<p class="notice problem">${advice} <code>python3 run.py --share</code></p>`}
-    ${copyField(_("Link"), url)}
-    ${qr ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />` : nothing}`);
+  const refresh = async () => {
+    const { error, url, qr, ...reach } = await lookUp("/experiments/share", order);
+    if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
+    dialog.show(html`<p>${_("Whoever opens it gets the same trials and the same numbers.")}</p>
+      ${sharingView(reach, refresh)} ${copyField(_("Link"), url)}
+      ${qr ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />` : nothing}`);
+  };
+  refresh();
 }
 
 /** Every point that the figure plots. @param {Figure} figure @param {Result} result */

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { runTools } from "../library/tools.js";
+import { sharingView } from "../sharing.js";
 import { lookUp } from "../socket.js";
 import { excelChoice } from "../spreadsheet.js";
 import { copyField, fieldOf, latestOnly, openDialog } from "../ui.js";
@@ -42,16 +43,12 @@ export function openShare(lab) {
   const { setup, edits } = lab.store.recipe;
   const hide = new Set(lab.hidden);
   const refresh = latestOnly(async () => {
-    const { error, url, qr, reachable, skipped_flips } = await lookUp("/share", {
+    const { error, url, qr, skipped_flips, ...reach } = await lookUp("/share", {
       setup,
       edits,
       hide: [...hide],
     });
     if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
-    const localOnly = html`<p class="notice problem">
-      ${_("This link works on this computer only. To let others in, restart the server with:")}
-      <code>python3 run.py --share</code>
-    </p>`;
     const code = qr
       ? html`<img class="qr" src=${qr} alt=${_("The link as a QR code")} />`
       : html`<p class="muted">${_("This link is too long for a QR code.")}</p>`;
@@ -64,7 +61,7 @@ export function openShare(lab) {
     });
     dialog.show(html`<p>${_("Whoever opens it gets a network of their own, with the same cells and the same flips.")}</p>
       ${skipped_flips ? html`<p class="notice">${lateLink}</p>` : nothing}
-      ${reachable ? nothing : localOnly} ${copyField(_("Link"), url)}
+      ${sharingView(reach, refresh)} ${copyField(_("Link"), url)}
       <div class="aside-picture ${qr ? "with-qr" : ""}">
         ${code}
         <fieldset>
