@@ -58,7 +58,7 @@ export function openDialog(title, { wide = false, onClose } = {}) {
   /** @param {unknown} content */
   const show = (content) => {
     render(
-      html`<header class="spread"><h2>${title}</h2>${iconButton("close", _("Close"), close)}</header>
+      html`<header class="spread"><h2 tabindex="-1">${title}</h2>${iconButton("close", _("Close"), close)}</header>
         <div class="stack">${content}</div>
         <div class="toasts" role="status"></div>`,
       element,
@@ -67,7 +67,10 @@ export function openDialog(title, { wide = false, onClose } = {}) {
   show(html`<p class="muted">${_("One moment…")}</p>`);
   document.body.append(element);
   element.showModal();
-  return { element, show, close };
+  element.querySelector("button")?.focus();
+  /** For news that must be read: a key that is tapped again then presses nothing. */
+  const focusTitle = () => element.querySelector("h2")?.focus();
+  return { element, show, close, focusTitle };
 }
 
 /** Resolves to whether they agreed. @param {string} action @param {unknown} consequence */

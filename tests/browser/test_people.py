@@ -59,6 +59,9 @@ def test_a_tab_that_was_left_open_asks_at_the_first_touch(lesson):
     page = lesson.join("Ana")
     before = canvas_bits(page)
     page.evaluate("() => { const now = Date.now; Date.now = () => now() + 3600_000; }")
+    for key in ("Space", "Space", "Enter", "Escape"):
+        page.keyboard.press(key)
+    expect(page.locator("dialog")).to_have_count(0)
     click_cell(page, 0)
     press(page, "Continue as Ana")
     assert canvas_bits(page) == before != draw(page, 0)

@@ -122,6 +122,7 @@ def test_marking_is_safe_from_a_new_version_and_a_second_enter(lesson):
     press(teacher, "Save the mark")
     expect(teacher.locator("dialog .problem")).to_contain_text("has changed")
     expect(teacher.locator("dialog blockquote")).to_have_text("Second")
+    expect(teacher.locator("dialog h2").first).to_be_focused()
     press(teacher, "Save the mark")
     expect(ana.locator("#feedback")).to_contain_text("Say more.")
 

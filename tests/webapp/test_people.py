@@ -223,3 +223,15 @@ def test_a_student_never_works_on_the_browsers_classless_sheet(app, teacher, pat
     ana = Pupil(app, teacher.code)
     assert ana.browser.get(path).location == f"/c/{ana.code}{path}"
     assert teacher.browser.get(path).status_code == 200
+
+
+def test_neither_an_open_tab_nor_another_class_answers_for_a_student(app, teacher):
+    ana = Pupil(app, teacher.code)
+    sheet = f"/c/{ana.code}/worksheet"
+    ana.browser.get(f"/c?code={ana.code}")
+    ana.browser.post(f"/c/{ana.code}/continue", json={})
+    assert ana.browser.get(sheet).status_code == 302
+    ana.browser.post(f"/c/{ana.code}/continue")
+    assert ana.browser.get(sheet).status_code == 200
+    Pupil(app, Teacher(app).code, "Dan", ana.browser)
+    assert ana.browser.get(sheet).status_code == 302

@@ -39,9 +39,16 @@ def _without(role: Role) -> list[str]:
 
 
 def note(role: Role) -> None:
-    """This person is at the browser now."""
+    """This person is at the browser now, and so any other student is in doubt."""
     g.role = role
-    _write([role.name, *_without(role)])
+    others = [name for name in _without(role) if not role.student or name.endswith("-teacher")]
+    _write([role.name, *others])
+
+
+def renew(role: Role) -> None:
+    """A page of theirs is still open. That does not answer a question that is being asked."""
+    if role.name in _lately(float("inf")):
+        note(role)
 
 
 def doubt(role: Role) -> None:

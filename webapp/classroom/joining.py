@@ -212,9 +212,10 @@ def come_back(code: str) -> ResponseReturnValue:
 def carry_on(code: str) -> ResponseReturnValue:
     """The student is still here. They say so after a break, and their open pages every minute."""
     role = Role(*as_student(request_access(code)))
-    visits.note(role)
     if request.is_json:
+        visits.renew(role)
         return {"ok": True}
+    visits.note(role)
     wanted = request.form.get("next", "").rstrip("?")
     return _go_to(wanted if wanted.startswith(role.home) and wanted.isprintable() else role.home)
 

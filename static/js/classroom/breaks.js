@@ -14,26 +14,41 @@ const LONG_BREAK = 20 * 60_000;
 export function watchForBreaks(member) {
   let lastUse = Date.now();
   const wasLeft = () => Date.now() - lastUse > LONG_BREAK;
+  let isAsking = false;
+  /** @param {Record<string, string>} [headers] */
+  const post = (headers) => {
+    const options = { method: "POST", headers: { ...headers, "X-Person": page.person } };
+    fetch(url(`/c/${member.code}/continue`), { ...options, redirect: "manual" }).catch(() => {});
+  };
   const renew = () => {
     if (member.state?.presenter) lastUse = Date.now();
-    if (member.gone || wasLeft()) return;
-    const headers = { "Content-Type": "application/json", "X-Person": page.person };
-    fetch(url(`/c/${member.code}/continue`), { method: "POST", headers }).catch(() => {});
+    if (!(member.gone || wasLeft())) post({ "Content-Type": "application/json" });
   };
   /** @param {Event} event */
   const use = (event) => {
+    if (isAsking) return;
     const name = wasLeft() && member.state && member.seat?.name;
-    lastUse = Date.now();
-    if (!name) return;
+    if (!name) {
+      lastUse = Date.now();
+      return;
+    }
     event.preventDefault();
     event.stopPropagation();
-    const dialog = openDialog(_("Continue as {name}, or someone else?", { name }), {
-      onClose: renew,
-    });
-    dialog.show(html`<button class="primary" @click=${dialog.close}>${_("Continue as {name}", { name })}</button>
+    isAsking = true;
+    const onClose = () => {
+      isAsking = false;
+    };
+    const dialog = openDialog(_("Continue as {name}, or someone else?", { name }), { onClose });
+    const carryOn = () => {
+      lastUse = Date.now();
+      post();
+      dialog.close();
+    };
+    dialog.show(html`<button class="primary" @click=${carryOn}>${_("Continue as {name}", { name })}</button>
       <form class="stack" method="post" action=${url(`/c/${member.code}/leave`)}>
         <button>${_("I am someone else")}</button>
       </form>`);
+    dialog.focusTitle();
   };
   setInterval(renew, RENEW);
   addEventListener("visibilitychange", () => document.hidden || renew());

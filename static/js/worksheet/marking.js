@@ -44,6 +44,7 @@ function showWork(board, row, first, earlier = []) {
     const mark = { student: row.id, task: task.id, points, comment, replaces: task.versions.mark };
     const { error } = await request("sheet_mark", { code: board.code, ...mark });
     if (error?.code === "stale") task = (await fetchWork(board, row, task)) ?? task;
+    if (error?.code === "stale") dialog.focusTitle();
     if (error) return draw(error.message);
     const next = following();
     // This dialog stays until the next is ready, so that a second Enter meets no other control.
