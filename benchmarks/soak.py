@@ -1,10 +1,12 @@
-"""Whether memory and descriptors level off: python -m benchmarks.soak [--minutes 20]
+"""Whether memory stays within its bound: python -m benchmarks.soak [--minutes 20]
 
 One server on loopback, for Linux. 200 students run without rest, as in benchmarks.load, and each
 second five of them vanish in mid-run and five others arrive. Each second one more loads the page,
 joins a class, recalls on a network never seen before, and leaves. Every tenth of those goes
 silent instead, as a locked phone does. Each minute the class is deleted and a new one begins.
-It passes if, over the second half, memory grew by under 3% and descriptors by under 20.
+Meanwhile a careless student does all that is in benchmarks.careless, again and again.
+It passes if memory, with the worker processes, stays under 3 GB, and if once all have left it is
+within 300 MB of its level before the careless student came, and descriptors within 20.
 """
 
 import itertools
@@ -13,16 +15,22 @@ import sys
 import tempfile
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
 
+from benchmarks.careless import ACTIONS, Lesson, Peak, memory, upload
 from benchmarks.load_students import Crowd
 from tests.live import LiveServer
 from tests.wire import Browser, Wire
 
 STUDENTS = 200
 LEAVING_A_SECOND = 5
+MOST_MEGABYTES = 3000
+MOST_KEPT = 300
+REST_SECONDS = 80
+"""Large idle networks are forgotten within this time."""
 seeds = itertools.count()
 
 
@@ -55,27 +63,44 @@ def one_minute(server: LiveServer, crowd: Crowd, silent: deque[Wire]) -> None:
     wall.drop()
 
 
+def be_careless(server: LiveServer, end: float) -> None:
+    for action in itertools.cycle(ACTIONS):
+        if time.monotonic() > end:
+            return
+        lesson = Lesson(server)
+        print(f"       {action}: {getattr(lesson, action)()}", flush=True)
+        lesson.close_tabs()
+
+
 @click.command(help=__doc__)
-@click.option("--minutes", type=click.IntRange(2, 240), default=20)
+@click.option("--minutes", type=click.IntRange(1, 240), default=20)
 def main(minutes: int) -> None:
-    samples = []
     with tempfile.TemporaryDirectory() as folder, LiveServer(Path(folder, "data")) as server:
-        crowd, silent = Crowd([server.port]), deque[Wire]()
+        # A level to return to has the worker processes in it.
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda _: upload(Browser(server.url), b"10\n01\n"), range(4)))
+        crowd, silent, peak = Crowd([server.port]), deque[Wire](), Peak(server)
         crowd.grow_to(STUDENTS)
+        level, descriptors = memory(server), server.descriptors() - STUDENTS
         print("minute  memory MB  descriptors   runs  faults")
-        for minute in range(1, minutes + 1):
-            crowd.restart_tally()
-            one_minute(server, crowd, silent)
-            samples.append((server.memory() / 1e6, server.descriptors()))
-            memory, descriptors = samples[-1]
-            runs, faults = crowd.tally.runs, len(crowd.faults)
-            print(f"{minute:6} {memory:10.1f} {descriptors:12} {runs:6} {faults:7}", flush=True)
-        errors = server.errors()
-    earlier_memory, earlier_descriptors = samples[minutes // 2 - 1]
-    growth, more = memory / earlier_memory - 1, descriptors - earlier_descriptors
-    print(f"Over the second half: memory {growth:+.1%}, descriptors {more:+}.")
-    print(f"Faults: {sorted(set(crowd.faults)) or 'none'}. The server's log: {errors or 'empty'}")
-    sys.exit(growth >= 0.03 or more >= 20 or bool(crowd.faults or errors))
+        with ThreadPoolExecutor(1) as pool:
+            careless = pool.submit(be_careless, server, time.monotonic() + 60 * minutes)
+            for minute in range(1, minutes + 1):
+                crowd.restart_tally()
+                one_minute(server, crowd, silent)
+                figures = f"{memory(server):10.1f} {server.descriptors():12} {crowd.tally.runs:6}"
+                print(f"{minute:6} {figures} {len(crowd.faults):7}", flush=True)
+            crowd.close()
+            careless.result()
+        for tab in silent:
+            tab.drop()
+        time.sleep(REST_SECONDS)
+        after, more, errors = memory(server), server.descriptors() - descriptors, server.errors()
+    print(f"Memory: {level:.0f} MB before, {peak.megabytes:.0f} at most, {after:.0f} after.")
+    print(f"Descriptors: {more:+}. Faults: {sorted(set(crowd.faults)) or 'none'}.")
+    print(f"The server's log: {errors or 'empty'}")
+    is_bounded = peak.megabytes < MOST_MEGABYTES and after - level < MOST_KEPT and more < 20
+    sys.exit(not is_bounded or bool(crowd.faults or errors))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp import admission, assets, i18n, security, sharing
+from hopfield_lab.webapp import admission, askers, assets, i18n, security, sharing
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.hosts import only_own_names
 from hopfield_lab.webapp.hub import STATUS_OF_CODE, Hub, refusal
@@ -42,6 +42,7 @@ def create_app(config: Config) -> Flask:
     # Only workers with the same key, and so the same database, may hear each other.
     rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
     hub.door.register(app)
+    askers.register(app, hub.people)
     i18n.register(app)
     sharing.register(app)
     app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))

@@ -1,8 +1,10 @@
 """The server's rounds: hanging up on clients that only take up room, and logging the load."""
 
+import ctypes
 import gc
 import itertools
 import logging
+import platform
 import time
 
 from hopfield_lab.webapp import server
@@ -15,7 +17,17 @@ FEWEST_DEPARTURES = 100
 MOST_QUEUED = 5000
 """A tab's own run waits for it, but what is sent to its class cannot."""
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+LARGE_BLOCK_BYTES = 2_000_000
+
 log = logging.getLogger(__name__)
+
+
+def _return_large_blocks() -> None:
+    """Left to itself, glibc keeps up to 64 MB of freed arrays for each thread that has made any."""
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, LARGE_BLOCK_BYTES)
 
 
 class Caretaker:
@@ -25,6 +37,7 @@ class Caretaker:
         self._since = time.monotonic(), time.process_time()
 
     def run_forever(self) -> None:
+        _return_large_blocks()
         for count in itertools.count(1):
             server.sleep(ROUND_SECONDS)
             self.clear_out()
@@ -47,6 +60,8 @@ class Caretaker:
 
         That stalls everyone for a time that grows with their number, so it waits for as many to go.
         """
+        self._hub.models.forget_idle()
+        self._hub.people.forget_settled()
         if self._hub.departures > max(len(self._hub.connections), FEWEST_DEPARTURES):
             self._hub.departures = 0
             gc.collect()

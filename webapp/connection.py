@@ -6,26 +6,27 @@ from typing import Any
 
 from flask_socketio import SocketIO
 
+from hopfield_lab.webapp import server
+from hopfield_lab.webapp.askers import Person
 from hopfield_lab.webapp.browser import Browser
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs.player import Player
 
-# Limits are per connection, because a whole class may share one address.
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 1000
 MOST_UNSENT = 64
-# A tab whose requests are costly waits between them, and so gets this share of the processor.
-FAIR_SHARE = 0.1
-BURST_SECONDS = 0.3
 
 
 class Connection:
     """Features attach to the dictionaries here, each under a name of its own."""
 
-    def __init__(self, socketio: SocketIO, sid: str, language: str, browser: Browser) -> None:
+    def __init__(
+        self, socketio: SocketIO, sid: str, language: str, browser: Browser, person: Person
+    ) -> None:
         self.sid = sid
         self.language = language
         self.browser = browser
+        self.person = person
         self.player = Player()
         self.closed = False
         self.guards: dict[str, Callable[[str, Any], None]] = {}
@@ -40,7 +41,7 @@ class Connection:
         self.transport = self._server.eio.sockets.get(transport_id)
         self._allowance = float(REQUEST_BURST)
         self._last_request = time.monotonic()
-        self._paid_until = 0.0
+        self._environ = self._server.environ.get(transport_id, {})
 
     def send(self, event: str, payload: Payload) -> None:
         """Send to this tab alone, never by way of other workers."""
@@ -68,10 +69,7 @@ class Connection:
         self._last_request = now
         return self._allowance
 
-    def spend_time(self, seconds: float) -> None:
-        self._paid_until = max(self._paid_until, time.monotonic()) + seconds / FAIR_SHARE
-
-    @property
-    def time_owed(self) -> float:
-        """How long its next request must wait, if that is above 0."""
-        return self._paid_until - time.monotonic() - BURST_SECONDS / FAIR_SHARE
+    def has_left(self) -> bool:
+        """A WebSocket is not read during its own request, so `closed` may not know yet."""
+        is_websocket = server.websocket_of(self._environ) is not None
+        return self.closed or (is_websocket and server.has_hung_up(self._environ))

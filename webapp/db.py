@@ -98,7 +98,10 @@ class Database:
                 batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
                 server.off_loop(self._commit, batch)
         if write.error:
-            raise write.error
+            try:
+                raise write.error
+            finally:
+                write.error = None  # or it would form a cycle with its traceback, and keep `work`
         result: T = write.result
         return result
 

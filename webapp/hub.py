@@ -1,7 +1,6 @@
 """What the features share, and the one way in for socket requests."""
 
 import logging
-import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from flask_socketio import ConnectionRefusedError, SocketIO
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import i18n, server
 from hopfield_lab.webapp.admission import Door
+from hopfield_lab.webapp.askers import Asker, People, working_for
 from hopfield_lab.webapp.browser import request_browser
 from hopfield_lab.webapp.clock import Clock
 from hopfield_lab.webapp.config import Config
@@ -31,8 +31,7 @@ STATUS_OF_CODE = {
     "full": 503,
     "storage": 507,
 }
-# A request that took longer has given way, so the time includes other students' work.
-MOST_SECONDS_CHARGED = 0.02
+MOST_TABS_EACH = 50
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +43,7 @@ class Hub:
         self.clock = Clock()
         self.db = Database(config)
         self.models = Models()
+        self.people = People()
         self.connections: dict[str, Connection] = {}
         self.door = Door(config.capacity, self.connections, self.clock)
         self.counts: Counter[str] = Counter()
@@ -83,11 +83,8 @@ class Hub:
         self.counts["requests"] += 1
         try:
             _pace(connection)
-            began = time.thread_time()
-            try:
+            with working_for(Asker(connection.person, connection.has_left, connection.browser)):
                 return {"ok": True, **handle(connection, data)}
-            finally:
-                connection.spend_time(min(time.thread_time() - began, MOST_SECONDS_CHARGED))
         except InputError as error:
             self.counts["refused"] += 1
             return refusal(error, connection.language)
@@ -106,16 +103,26 @@ class Hub:
     def _connect(self, auth: object = None) -> None:
         sid: str = request.sid  # type: ignore[attr-defined]
         language = i18n.request_language()
+        browser = request_browser()
+        person = self.people.find(browser)
         try:
             self.door.check()
+            if len(person.tabs) >= MOST_TABS_EACH:
+                raise InputError(
+                    "This browser has {most} tabs of the lab open. Close some.",
+                    code="full",
+                    most=MOST_TABS_EACH,
+                )
         except InputError as error:
             explained = i18n.explain(error, language)
             raise ConnectionRefusedError(explained, {"code": error.code}) from error
-        self.connections[sid] = Connection(self.socketio, sid, language, request_browser())
+        self.connections[sid] = Connection(self.socketio, sid, language, browser, person)
+        person.tabs.add(sid)
 
     def _disconnect(self, reason: object = None) -> None:
         connection = self.connections.pop(request.sid)  # type: ignore[attr-defined]
         connection.closed = True
+        connection.person.tabs.discard(connection.sid)
         self.departures += 1
         for closer in tuple(connection.closers.values()):
             closer()
@@ -129,8 +136,6 @@ def _pace(connection: Connection) -> None:
     # Reading no more of its requests is what keeps a tab's unread answers from piling up.
     while connection.stalled and not connection.closed:
         server.sleep(0.05)
-    if (wait := connection.time_owed) > 0:
-        server.sleep(wait)
     allowance = connection.spend_request()
     if allowance < 0:
         server.sleep(0.005)

@@ -7,8 +7,10 @@ from flask import Response, request
 
 from hopfield_lab.webapp.addresses import link_base, qr_image
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.i18n import request_language
 from hopfield_lab.webapp.messages import Payload
+from hopfield_lab.webapp.pattern_store import keep_linked_sets
 from hopfield_lab.webapp.sharing import reach
 
 
@@ -25,5 +27,6 @@ def decimal_comma() -> bool:
 
 
 def share_link(config: Config, path: str) -> Payload:
+    keep_linked_sets(current_hub().db, path)
     url = link_base(config) + path
     return {"ok": True, "url": url, "qr": qr_image(url), **reach(config)}

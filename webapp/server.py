@@ -147,6 +147,16 @@ def websocket_of(environ: WSGIEnvironment) -> _FairSocket | None:
     return found
 
 
+def has_hung_up(environ: WSGIEnvironment) -> bool:
+    """Whether the client has closed the socket under a request. It never waits."""
+    if "eventlet.input" not in environ:
+        return False
+    try:
+        return not environ["eventlet.input"].get_socket().fd.recv(1, socket.MSG_PEEK)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+
+
 def _in_use(port: int) -> InputError:
     return InputError(
         "Port {port} is in use. If Hopfield Lab is there, use that one or stop it: a "

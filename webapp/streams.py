@@ -2,7 +2,7 @@
 
 import time
 
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.connection import Connection
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.messages import Payload
@@ -25,7 +25,7 @@ AHEAD = 1.25
 # Pages that play share this many readings of the inspector a second.
 INSPECTIONS_A_SECOND = 500
 SHORTEST_INSPECTION = 0.4
-# A costly run waits this many times its cost, which leaves the rest to everyone else.
+# A costly run waits this many times its cost, for each run that its person is playing.
 FAIR_WAIT = 6
 STALLED_RETRY = 0.25
 
@@ -38,7 +38,7 @@ def model_for(hub: Hub, connection: Connection, setup: Setup) -> Model:
 def load(hub: Hub, connection: Connection, recipe: Recipe) -> None:
     """Replace the tab's run. If the recipe is refused, the old run stays as it was."""
     model = model_for(hub, connection, recipe.setup)
-    connection.player.load(Timeline.replay(model, recipe, server.sleep))
+    connection.player.load(Timeline.replay(model, recipe, give_way))
 
 
 def player_of(hub: Hub, connection: Connection) -> Player:
@@ -89,6 +89,8 @@ def start(hub: Hub, connection: Connection) -> None:
         publish(connection, news)
         if not player.playing:
             return None
-        return max((player.next_flip_at or now) - ahead, now + max(length, cost * FAIR_WAIT))
+        runs = sum(hub.connections[sid].player.playing for sid in connection.person.tabs)
+        wait = max(length, cost * FAIR_WAIT * runs)
+        return max((player.next_flip_at or now) - ahead, now + wait)
 
     hub.clock.start(connection.notes.setdefault("frame", frame))

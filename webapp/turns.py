@@ -1,16 +1,90 @@
-"""Short NumPy work on a set or a network, which is too large to send to a worker process."""
+"""Taking turns at what only a few can do at once. Each person has one turn at a time."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from hopfield_lab.webapp import server
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import askers, server
+from hopfield_lab.webapp.askers import Asker, Person
 
 T = TypeVar("T")
 
+MOST_WAITING = 4000
+MOST_WAITING_EACH = 60
+
+
+class Turns:
+    """The next turn goes to whoever has lately had the least time."""
+
+    def __init__(self, width: int, *, each: int = 1) -> None:
+        """One person may hold `each` of the `width` turns."""
+        self._width, self._each = width, each
+        self._holders: list[Person] = []
+        self._waiting: dict[server.Alarm, Asker] = {}
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        asker, alarm = askers.current(), server.Alarm()
+        asker.check()
+        asker.end_step()
+        theirs = sum(each.person is asker.person for each in self._waiting.values())
+        if len(self._waiting) >= MOST_WAITING or theirs >= MOST_WAITING_EACH * self._each:
+            raise InputError("The server is very busy. Try again in a minute.", code="busy")
+        self._waiting[alarm] = asker
+        self._hand_out()
+        began = None
+        try:
+            while alarm in self._waiting:
+                alarm.wait(askers.LOOK_SECONDS * (1 + len(self._waiting) / 100))
+                asker.check()
+            began = time.monotonic()
+            yield
+        finally:
+            asker.step_began = time.thread_time()  # the loop has worked for others meanwhile
+            if began is not None:
+                asker.person.note_turn(time.monotonic() - began)
+            if self._waiting.pop(alarm, None) is None:
+                self._holders.remove(asker.person)
+                self._hand_out()
+
+    def run(self, function: Callable[..., T], *args: Any) -> T:
+        """Call a function in a thread, in its turn."""
+        with self.take():
+            return in_thread(function, *args)
+
+    def _hand_out(self) -> None:
+        while self._waiting and len(self._holders) < self._width:
+            now = time.monotonic()
+            alarm, asker = min(
+                self._waiting.items(),
+                key=lambda item: (
+                    self._holders.count(item[1].person),
+                    max(item[1].person.served_until, now),
+                ),
+            )
+            if self._holders.count(asker.person) >= self._each:
+                return
+            del self._waiting[alarm]
+            self._holders.append(asker.person)
+            alarm.ring()
+
+
+def in_thread(function: Callable[..., T], *args: Any) -> T:
+    """For one who holds a turn. The time counts towards the request's limit."""
+    asker = askers.current()
+
+    def timed() -> T:
+        began = time.thread_time()
+        try:
+            return function(*args)
+        finally:
+            asker.seconds += time.thread_time() - began
+
+    return server.off_loop(timed)
+
+
 # A whole class at once would otherwise take every thread, and the database needs some.
-_turn = server.turnstile(3)
-
-
-def in_turn(function: Callable[..., T], *args: Any) -> T:
-    with _turn:
-        return server.off_loop(function, *args)
+in_turn = Turns(3).run
+"""For short NumPy work on a set or a network, which is too large to send to a worker process."""

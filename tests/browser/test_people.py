@@ -21,6 +21,7 @@ from tests.browser.lesson import (
 )
 from tests.browser.visitor import canvas_bits, click_cell, expect_canvas, wait_for_lab
 from tests.browser.worksheet_student import Student
+from tests.wire import Browser
 
 
 @pytest.fixture
@@ -237,3 +238,15 @@ def test_a_double_click_creates_one_class(visit):
     press(page, "Sign out", "Sign out on this device")
     expect(page.locator("#class-bar")).to_have_count(0)
     expect(page.locator("main li")).to_have_count(0)
+
+
+def test_the_teacher_removes_false_names_at_once(lesson, server):
+    teacher, ana = lesson.teacher, lesson.join("Ana")
+    for number in range(3):
+        Browser(server.url).join(lesson.code, f"False {number}")
+    expect(tile(teacher, "False")).to_have_count(3)
+    press(teacher, "Settings", "Remove unused names")
+    expect(teacher.get_by_text("Names to remove: 3.")).to_be_visible()
+    press(teacher, "Remove unused names")
+    expect(tile(teacher, "False")).to_have_count(0)
+    expect_tile(teacher, "Ana", draw(ana, 0, 1))

@@ -1,6 +1,6 @@
 import pytest
 
-from hopfield_lab.webapp import connection
+from hopfield_lab.webapp import askers
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from tests.faults.random_requests import Mischief
@@ -8,7 +8,7 @@ from tests.faults.random_requests import Mischief
 
 @pytest.mark.parametrize("seed", range(2))
 def test_random_requests_give_no_traceback_and_no_corrupt_run(tmp_path, caplog, monkeypatch, seed):
-    monkeypatch.setattr(connection, "FAIR_SHARE", 1)
+    monkeypatch.setattr(askers, "FAIR_SHARE", 1)
     mischief = Mischief(create_app(Config(data=tmp_path)), seed)
     mischief.make(rounds=4)
     assert "ERROR" not in caplog.text

@@ -2,13 +2,15 @@
 
 import logging
 import queue
+import time
 from unittest.mock import Mock
 
 import pytest
 import websocket
 from flask import request
 
-from hopfield_lab.webapp import admission, caretaker, connection, logs, server, transport
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import admission, caretaker, logs, server, transport
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from tests.webapp.tab import Tab
@@ -20,14 +22,20 @@ def app(tmp_path):
     return create_app(Config(data=tmp_path))
 
 
-def test_a_tab_that_has_used_its_share_waits_and_another_does_not(app, monkeypatch):
-    greedy, modest, waits = Tab(app), Tab(app), []
-    monkeypatch.setattr(server, "sleep", lambda seconds=0: waits.append(seconds))
-    next(iter(app.extensions["hub"].connections.values())).spend_time(connection.BURST_SECONDS + 60)
-    modest.ask("nothing")
-    assert not any(waits)
-    greedy.ask("nothing")
-    assert max(waits) > 60
+def test_a_person_past_their_share_waits_in_every_tab_and_another_does_not(app, monkeypatch):
+    browser = app.test_client()
+    browser.get("/")
+    greedy, again, modest = Tab(app, browser), Tab(app, browser), Tab(app)
+    person = greedy.connection.person
+    person.paid_until = time.monotonic() + 600
+
+    def sleep(seconds=0):
+        if seconds:
+            raise InputError("Waited.")
+
+    monkeypatch.setattr(server, "sleep", sleep)
+    assert "no request named" in modest.ask("nothing")["error"]["message"]
+    assert again.ask("nothing")["error"]["message"] == "Waited."
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """Every route and every event, in every role. One that has no rule here fails the test."""
 
+from types import SimpleNamespace
+
 import msgspec
 import pytest
 
+from hopfield_lab.webapp import server
 from hopfield_lab.webapp.classes import limits
-from tests.webapp.school import Person, Pupil, Teacher, cookie_name
+from tests.webapp.school import Person, Pupil, Teacher, cookie_name, until
 
 ROLES = ("stranger", "removed", "other student", "other teacher", "student", "teacher")
 ANYONE, NOBODY = set(ROLES), set()
@@ -62,6 +65,7 @@ EVENTS = {
     "class_personal_code": (TEACHER, {}),
     "class_sign_out": (TEACHER, {}),
     "class_remove": (TEACHER, {}),
+    "class_remove_idle": (TEACHER, {}),
     "class_delete": (TEACHER, {}),
     "sheet_open": (STUDENT, {}),
     "sheet_draft": (STUDENT, {"task": "any"}),
@@ -237,18 +241,36 @@ def test_three_hundred_behind_one_address_meet_no_limit(app):
             limits.check(action)
 
 
-def test_past_the_limit_a_right_guess_looks_like_a_wrong_one(app, people, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "wrong code", (3, 0))
-    guesser, path = app.test_client(), f"/c/{people['teacher'].code}"
-    assert [guesser.get("/c/AAAAAA").status_code for _ in range(4)] == [404, 404, 404, 429]
-    assert guesser.get(path).status_code == 429
-    assert people["student"].browser.get(path).status_code == 200
-    assert guesser.get(path, environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 200
+def test_past_the_limit_guesses_take_turns_and_the_right_code_gets_in(app, people, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "wrong code", (0, 50))
+    guesser, answers = app.test_client(), []
+    guesser.get("/")
+
+    def guess(browser, code):
+        answers.append(browser.get(f"/c/{code}").status_code)
+
+    for _ in range(20):
+        server.spawn(guess, guesser, "AAAAAA")
+    until(app, lambda: answers)
+    guess(app.test_client(), people["teacher"].code)
+    until(app, lambda: len(answers) == 21)
+    assert sorted(answers) == [200] + [404] * 20
+    assert answers[-1] == 404
 
 
-@pytest.mark.parametrize("action", ["join", "create"])
-def test_joining_and_creating_have_limits(app, monkeypatch, action):
-    path = f"/c/{Teacher(app).code}" if action == "join" else "/class/new"
-    monkeypatch.setitem(limits.LIMITS, action, (2, 0))
-    posts = [app.test_client().post(path, data={"name": name}) for name in "xyz"]
+@pytest.mark.parametrize(
+    ("action", "path", "status"), [("join", "", 303), ("personal code", "/return", 403)]
+)
+def test_past_the_limit_a_try_is_slowed_and_not_refused(app, monkeypatch, action, path, status):
+    code, pauses = Teacher(app).code, []
+    monkeypatch.setitem(limits.LIMITS, action, (2, 0.001))
+    monkeypatch.setattr(limits, "server", SimpleNamespace(sleep=pauses.append))
+    posts = [app.test_client().post(f"/c/{code}{path}", data={"name": name}) for name in "xyz"]
+    assert [answer.status_code for answer in posts] == [status] * 3
+    assert pauses == [1000]
+
+
+def test_creating_has_a_limit(app, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "create", (2, 0))
+    posts = [app.test_client().post("/class/new", data={"name": name}) for name in "xyz"]
     assert [answer.status_code for answer in posts] == [303, 303, 429]

@@ -36,7 +36,8 @@ def store_rows(path):
     rows = {}
     with engine.begin() as connection:
         for table in schema.sorted_tables:
-            if table.name != "alembic_version":
+            # The old counter of the disk's use holds nothing of a user's.
+            if table.name not in ("alembic_version", "pattern_usage"):
                 required = [column for column in table.columns if not column.nullable]
                 row = {column.name: sample(column.type) for column in required}
                 rows[table.name] = row | CHOSEN.get(table.name, {})

@@ -99,12 +99,10 @@ def test_a_finished_result_is_answered_at_once(app, tab):
 
 def test_a_workers_death_is_explained_and_a_new_try_works(tab):
     first = tab.do("experiment", settings=LONG)
-    running = workers.run.__self__._running
-    wait_until(lambda: running and running[0].worker.process)
     while not (news := [each for _, each in tab.heard() if "error" in each]):
-        for call in running:
-            if call.worker.process:
-                call.worker.process.kill()
+        for worker in workers.pool.workers:
+            if worker.process:
+                worker.process.kill()
         server.sleep(0.05)
     assert (news[0]["query"], news[0]["error"]["code"]) == (first["query"], "worker")
     assert outcome(tab, tab.do("experiment", settings={"trials": 6}))["done"] == 528

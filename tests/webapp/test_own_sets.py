@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from hopfield_lab.webapp import pattern_store
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.library import own_sets
@@ -154,7 +154,7 @@ def test_past_the_limit_a_new_set_is_refused_and_the_others_still_change(app, me
 
 def test_a_full_server_refuses_a_version_whole(me, monkeypatch):
     me.save(FIRST, 0)
-    monkeypatch.setattr(pattern_store, "QUOTA_BYTES", 0)
+    monkeypatch.setattr(storage, "OWNER_BYTES", 0)
     assert me.save(FIRST, 1)["error"]["code"] == me.save(SECOND, 0)["error"]["code"] == "storage"
     assert [each["version"] for each in me.get()["sets"]] == [1]
 

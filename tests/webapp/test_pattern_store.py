@@ -4,9 +4,9 @@ import pytest
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import PatternSet
-from hopfield_lab.webapp import pattern_store
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.pattern_store import Usage, store_set
+from hopfield_lab.webapp.pattern_store import store_set
 from tests.webapp.tab import Tab
 
 
@@ -15,7 +15,7 @@ def some_set(count=3, shape=(3, 5), seed=1):
 
 
 def used(hub):
-    return hub.db.read(lambda session: session.get(Usage, 1).used)
+    return hub.db.read(lambda session: session.get(storage.Usage, "guests").used)
 
 
 @pytest.mark.parametrize(("count", "shape"), [(1, (1, 1)), (3, (3, 5)), (1024, (64, 64))])
@@ -51,7 +51,7 @@ def test_a_miss_is_not_remembered(hub, tmp_path):
 
 def test_a_full_store_refuses_new_sets_and_breaks_no_link(app, hub, monkeypatch):
     set_id = store_set(hub.db, some_set())
-    monkeypatch.setattr(pattern_store, "QUOTA_BYTES", used(hub))
+    monkeypatch.setitem(storage.GROUP_BYTES, "guests", used(hub))
     with pytest.raises(InputError, match="no room left"):
         store_set(hub.db, some_set(seed=2))
     assert store_set(hub.db, some_set()) == set_id
@@ -59,7 +59,7 @@ def test_a_full_store_refuses_new_sets_and_breaks_no_link(app, hub, monkeypatch)
 
 
 def test_large_sets_leave_room_for_small_ones(hub, monkeypatch):
-    monkeypatch.setattr(pattern_store, "QUOTA_BYTES", 150_000)
+    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 150_000)
     store_set(hub.db, some_set(100, (64, 64)))
     with pytest.raises(InputError, match="no room left"):
         store_set(hub.db, some_set(100, (64, 64), seed=2))

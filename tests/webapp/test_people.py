@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.classes import limits, visits
+from hopfield_lab.webapp.classes import visits
 from hopfield_lab.webapp.config import Config
 from tests.webapp.school import Person, Pupil, Teacher, cookie_name
 from tests.webapp.solver import answer, gradebook, lone_student, problem_of
@@ -109,10 +109,6 @@ def test_a_personal_code_brings_a_student_back_anywhere(app, teacher, ana, home,
         again.do("sheet_open", task=problem_of(ana, 12)[0])["task"]["draft"]["text"] == "Valleys."
     )
     assert code not in json.dumps([teacher.do("class_watch"), teacher.heard("class_seat")])
-
-    monkeypatch.setitem(limits.LIMITS, "personal code", (1, 0))
-    guesses = [phone.post(f"{home}/return", data={"personal_code": "X"}) for _ in range(2)]
-    assert [each.status_code for each in guesses] == [403, 429]
 
 
 def test_a_name_that_is_there_offers_the_code_first_and_is_then_told_apart(app, teacher, home):

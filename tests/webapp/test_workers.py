@@ -7,6 +7,7 @@ import pytest
 
 from hopfield_lab.core import InputError, preset
 from hopfield_lab.webapp import server, workers
+from hopfield_lab.webapp.askers import Asker, Person, working_for
 
 
 @pytest.fixture(scope="module")
@@ -22,58 +23,64 @@ def wait_until(condition):
 
 
 def test_work_runs_in_one_other_process_with_one_thread(pool):
-    assert pool.run("a", os.getpid) == pool.run("b", os.getpid) != os.getpid()
-    assert pool.run("a", os.getenv, "OMP_NUM_THREADS") == "1"
-    assert pool.run("a", print, "a stray line") is None
+    assert pool.run(os.getpid) == pool.run(os.getpid) != os.getpid()
+    assert pool.run(os.getenv, "OMP_NUM_THREADS") == "1"
+    assert pool.run(print, "a stray line") is None
     if sys.platform != "win32":
-        assert pool.run("a", os.nice, 0) == min(os.nice(0) + 10, 19)
+        assert pool.run(os.nice, 0) == min(os.nice(0) + 10, 19)
 
 
 def test_errors_come_back(pool):
     with pytest.raises(InputError, match="patterns must be one of"):
-        pool.run("a", preset, "nothing")
+        pool.run(preset, "nothing")
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        pool.run("a", divmod, 1, 0)
+        pool.run(divmod, 1, 0)
 
 
 def test_a_death_or_a_timeout_is_explained_and_the_next_call_works(pool):
     with pytest.raises(InputError, match="process doing this work stopped"):
-        pool.run("a", os._exit, 1)
+        pool.run(os._exit, 1)
     with pytest.raises(InputError, match=r"more than 0\.1 s"):
-        pool.run("a", time.sleep, 60, timeout=0.1)
-    assert pool.run("a", abs, -2) == 2
+        pool.run(time.sleep, 60, timeout=0.1)
+    assert pool.run(abs, -2) == 2
 
 
 def test_a_newcomer_does_not_wait_behind_a_long_queue(pool):
     done = []
-    for owner in ["greedy"] * 6 + ["modest"]:
-        server.spawn(lambda owner: done.append(pool.run(owner, str, owner)), owner)
+    people = {"greedy": Person(), "modest": Person()}
+
+    def ask(name):
+        with working_for(Asker(people[name])):
+            done.append(pool.run(str, name))
+
+    for name in ["greedy"] * 6 + ["modest"]:
+        server.spawn(ask, name)
     wait_until(lambda: len(done) == 7)
     assert done.index("modest") == 1
 
 
-def test_cancelling_ends_running_and_waiting_calls(pool, monkeypatch):
+def test_leaving_ends_running_and_waiting_calls(pool, monkeypatch):
     monkeypatch.setattr(workers, "GRACE_SECONDS", 0)
-    codes = []
+    codes, left = [], []
 
     def sleep_long():
-        with pytest.raises(InputError) as caught:
-            pool.run("leaver", time.sleep, 60)
+        with pytest.raises(InputError) as caught, working_for(Asker(has_left=lambda: left)):
+            pool.run(time.sleep, 60)
         codes.append(caught.value.code)
 
     for _ in range(3):
         server.spawn(sleep_long)
     server.sleep()
-    pool.cancel("leaver")
+    left.append(True)
     wait_until(lambda: len(codes) == 3)
     assert codes == ["cancelled"] * 3
-    assert pool.run("other", abs, -2) == 2
+    assert pool.run(abs, -2) == 2
 
 
 def test_a_busy_worker_ends_when_its_server_is_killed():
     program = (
         "from hopfield_lab.webapp import workers;"
-        "workers.run(0, exec, 'import time; print(\"busy\", flush=True); time.sleep(60)')"
+        "workers.run(exec, 'import time; print(\"busy\", flush=True); time.sleep(60)')"
     )
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as parent:
         assert parent.stderr.readline().strip() == b"busy"

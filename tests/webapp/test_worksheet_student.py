@@ -5,6 +5,7 @@ import time
 import pytest
 from sqlalchemy import func, select, update
 
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.worksheet.tables import Paper
@@ -133,13 +134,16 @@ def test_a_sheet_that_nobody_can_return_to_is_deleted(app, hub, ana):
     assert papers(hub) == 1
 
 
-def test_past_the_cap_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, monkeypatch):
-    monkeypatch.setattr("hopfield_lab.webapp.worksheet.alone.MOST_PAPERS", 2)
+def test_for_room_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, monkeypatch):
     solve(ana, 1)
     for _ in range(4):
-        dan = lone_student(app)
+        lone_student(app)
+    used = hub.db.read(lambda session: session.get(storage.Usage, "guests").used)
+    monkeypatch.setitem(storage.GROUP_BYTES, "guests", used)
+    monkeypatch.setattr(storage, "UNUSED_SECONDS", 0)
+    monkeypatch.setattr(storage, "RECOUNT_THRIFT", 0)
+    lone_student(app)
     assert papers(hub) == 2
-    solve(dan, 1)
+    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 0)
     assert app.test_client().get("/worksheet").status_code == 507
     assert ana.do("sheet_open")["tasks"][0]["status"] == "done"
-    assert ana.browser.post("/worksheet/new").status_code == 303

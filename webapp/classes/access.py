@@ -129,7 +129,7 @@ def request_access(code: str) -> Access:
             typed=code[:20].upper(),
         )
     if not (access.is_teacher or access.student):
-        # Past the limit, a right guess must look like a wrong one.
+        # Past the limit, a right guess must wait behind the wrong ones.
         limits.check("wrong code")
     return access
 

@@ -5,7 +5,7 @@
 
 import time
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
@@ -14,6 +14,7 @@ from hopfield_lab.webapp.classes.access import Role, roles_of, student_in, tidy_
 from hopfield_lab.webapp.classes.tables import Classroom, Pass, Student, new_code
 from hopfield_lab.webapp.classroom import names
 from hopfield_lab.webapp.classroom.tables import Desk, Invitation
+from hopfield_lab.webapp.db import Base
 
 CODE_LENGTH = 6
 MOST_STUDENTS = 2000
@@ -63,6 +64,22 @@ def admit(
     session.flush()
     session.add(Desk(student_id=student.id))
     return student
+
+
+def without_work(session: Session, class_id: int) -> list[int]:
+    """The students who have nothing but what joining and opening a page gave them."""
+    tables = Base.metadata.tables
+    idle = select(Student.id).where(Student.class_id == class_id).order_by(Student.id)
+    for name, table in tables.items():
+        if "student_id" in table.c and name not in ("passes", "desks", "papers"):
+            idle = idle.where(~exists().where(table.c.student_id == Student.id))
+    answers = select(tables["papers"].c.student_id).join(tables["progress"])
+    answered = answers.where(tables["papers"].c.student_id == Student.id).exists()
+    return list(session.scalars(idle.where(~answered)))
+
+
+def remove_students(session: Session, ids: list[int]) -> None:
+    session.execute(delete(Student).where(Student.id.in_(ids)))
 
 
 def with_personal_code(session: Session, classroom: Classroom, typed: str) -> Student | None:

@@ -5,13 +5,14 @@ from collections import Counter
 
 import msgspec
 import numpy as np
-from sqlalchemy import case, func, insert, select
+from sqlalchemy import Text, case, cast, func, insert, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments import intervals
 from hopfield_lab.core.patterns import to_base64
-from hopfield_lab.webapp.classes.tables import Student
+from hopfield_lab.webapp import storage
+from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom.tables import SavedRun
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import reports
@@ -25,6 +26,9 @@ RUNS_A_PAGE = 50
 MOST_NETWORKS = 20
 NOISE_STEP = 5
 RECALLED = func.count(case((SavedRun.kind == "recalled", 1)))
+OWNER = Classroom.code + "-" + cast(Student.id, Text)
+"""A student's key as an owner."""
+storage.count_rows(SavedRun, OWNER, Student, Classroom)
 NETWORK_DEFAULTS = {
     name: value
     for name, value in msgspec.structs.asdict(Setup()).items()
@@ -76,8 +80,10 @@ def save(session: Session, runs: list[Payload]) -> list[bool]:
     """Store the runs that are new. Returns, for each, whether it is now in the database."""
     ids = {run["student_id"] for run in runs}
     count = select(func.count()).where(SavedRun.student_id == Student.id).scalar_subquery()
-    sizes = select(Student.id, count).where(Student.id.in_(ids))
-    room = Counter({student: MOST_RUNS - size for student, size in session.execute(sizes)})
+    sizes = select(Student.id, count, OWNER).join(Classroom).where(Student.id.in_(ids))
+    students = session.execute(sizes).all()
+    owners = {student: owner for student, _, owner in students}
+    room = Counter({student: MOST_RUNS - size for student, size, _ in students})
     stored = select(SavedRun.student_id, SavedRun.fingerprint).where(
         SavedRun.student_id.in_(ids), SavedRun.fingerprint.in_({run["fingerprint"] for run in runs})
     )
@@ -86,6 +92,10 @@ def save(session: Session, runs: list[Payload]) -> list[bool]:
     new = []
     for run, key in zip(runs, keys, strict=True):
         if key not in known and room[run["student_id"]] > 0:
+            try:
+                storage.use_room(session, owners[key[0]], len(msgspec.json.encode(run)))
+            except storage.NoRoom:
+                continue
             room[run["student_id"]] -= 1
             known.add(key)
             new.append(run)

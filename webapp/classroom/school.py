@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.classes import rooms
-from hopfield_lab.webapp.classes.access import as_teacher, find_access
+from hopfield_lab.webapp.classes.access import as_teacher, find_access, roles_of
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.classroom import passes
 from hopfield_lab.webapp.classroom.local import LocalClass, state_of
@@ -30,6 +30,9 @@ class School:
         self.hub = hub
         self.classes: dict[int, LocalClass] = {}
         hub.closers.append(self._save_all)
+        hub.people.is_teacher = lambda browser: hub.db.read(
+            lambda session: any(not role.student for role in roles_of(session, browser))
+        )
 
     def _save_all(self) -> None:
         for local in tuple(self.classes.values()):

@@ -8,7 +8,8 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import server, streams
+from hopfield_lab.webapp import streams
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classes.access import (
     Access,
@@ -170,7 +171,7 @@ def save(school: School, connection: Connection, message: Save) -> Payload:
     if classroom.ended:
         raise InputError("This class has ended.", code="forbidden")
     model = school.hub.models.get(message.recipe.setup)
-    timeline = Timeline.replay(model, message.recipe, server.sleep)
+    timeline = Timeline.replay(model, message.recipe, give_way)
     runs = [records.describe(timeline, classroom.id, student.id)]
     if not school.hub.db.write(lambda session: records.save(session, runs))[0]:
         raise InputError("A class keeps {most} runs for each student.", most=records.MOST_RUNS)

@@ -66,6 +66,11 @@ class SignOut(AboutStudent, frozen=True):
     new_code: bool = False
 
 
+class RemoveIdle(InClass, frozen=True):
+    up_to: Id | None = None
+    """The last student to consider. Without it nobody is removed, and they are only counted."""
+
+
 class Rename(AboutStudent, frozen=True):
     name: str
     group: str = ""
@@ -220,9 +225,33 @@ def remove(school: School, connection: Connection, message: AboutStudent) -> Pay
         session.delete(student_in(session, classroom, message.student))
 
     classroom = school.change(connection, message.code, edit)
-    rooms.tell(school.hub, rooms.teachers(classroom.id), "class_removed", {"id": message.student})
+    rooms.tell(
+        school.hub, rooms.teachers(classroom.id), "class_removed", {"ids": [message.student]}
+    )
     _turn_out(school, classroom, rooms.student(message.student))
     return {}
+
+
+def remove_idle(school: School, connection: Connection, message: RemoveIdle) -> Payload:
+    """Remove those who joined, stored nothing and are not here, such as a flood of false names."""
+    class_id = class_taught(school.hub, connection, message.code).id
+    local = school.classes.get(class_id)
+    here = {member.student_id for member in local.members.values()} if local else set()
+    ids: list[int] = []
+
+    def find(session: Session) -> list[int]:
+        return [each for each in passes.without_work(session, class_id) if each not in here]
+
+    def edit(session: Session, classroom: Classroom) -> None:
+        ids.extend(each for each in find(session) if each <= (message.up_to or 0))
+        passes.remove_students(session, ids)
+
+    if message.up_to is None:
+        return {"ids": school.hub.db.read(find)}
+    classroom = school.change(connection, message.code, edit)
+    rooms.tell(school.hub, rooms.teachers(class_id), "class_removed", {"ids": ids})
+    _turn_out(school, classroom, *map(rooms.student, ids))
+    return {"ids": ids}
 
 
 def delete(school: School, connection: Connection, message: InClass) -> Payload:
@@ -263,5 +292,6 @@ def register(school: School) -> None:
     school.on("class_personal_code", AboutStudent, personal_code)
     school.on("class_sign_out", SignOut, sign_out)
     school.on("class_remove", AboutStudent, remove)
+    school.on("class_remove_idle", RemoveIdle, remove_idle)
     school.on("class_delete", InClass, delete)
     school.on("class_pool", InClass, pool)

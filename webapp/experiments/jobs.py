@@ -1,5 +1,6 @@
 """Experiments under way. All who ask for the same one share it, until the last has left."""
 
+import copy
 import logging
 import time
 from collections import OrderedDict
@@ -7,7 +8,7 @@ from collections.abc import Callable, Hashable
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments.experiment import Experiment, Tally
-from hopfield_lab.webapp import server, workers
+from hopfield_lab.webapp import askers, server, workers
 from hopfield_lab.webapp.messages import Payload
 
 Listener = Callable[["Job"], None]
@@ -38,6 +39,7 @@ class Job:
         self._early: dict[int, tuple[int, Tally]] = {}
         self._next = 0
         self._news = server.Alarm()
+        self._person = askers.current().person
 
     @property
     def over(self) -> bool:
@@ -49,7 +51,8 @@ class Job:
             for number, chunk in self._chunks:
                 if self.error:
                     return
-                part = workers.run(self, self.experiment.run, chunk, timeout=CHUNK_TIMEOUT)
+                with askers.working_for(askers.Asker(self._person, lambda: bool(self.error))):
+                    part = workers.run(self.experiment.run, chunk, timeout=CHUNK_TIMEOUT)
                 self._early[number] = len(chunk.trials), part
                 while self._next in self._early:
                     trials, part = self._early.pop(self._next)
@@ -65,8 +68,7 @@ class Job:
             self.stop(InputError("Something went wrong on the server.", code="server"))
 
     def stop(self, error: InputError) -> None:
-        self.error = self.error or error
-        workers.cancel(self)
+        self.error = self.error or error.with_traceback(None)
         self._news.ring()
 
     def keep_reporting(self, jobs_running: Callable[[], int]) -> None:
@@ -122,11 +124,14 @@ class Jobs:
         """Wait for the whole result."""
         alarm = server.Alarm()
         job = self.follow(alarm, key, experiment, lambda job: alarm.ring())
-        while not job.over:
-            alarm.wait(60)
-        self.leave(alarm)
+        try:
+            while not job.over:
+                alarm.wait(askers.LOOK_SECONDS)
+                askers.current().check()
+        finally:
+            self.leave(alarm)
         if job.error:
-            raise job.error
+            raise copy.copy(job.error)  # the job's own would form a cycle with its traceback
         return job
 
     def _start(self, key: str, experiment: Experiment) -> Job:

@@ -15,12 +15,14 @@ from hopfield_lab.core.experiments.landscape import Landscape, path_moments
 from hopfield_lab.core.experiments.subject import MOST_SWEEPS, Subject
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.webapp import server
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.experiments.wording import in_page_words
 from hopfield_lab.webapp.messages import Message
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.models import Models
 from hopfield_lab.webapp.runs.setup import Name, Recipe, Setup
 from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline
+from hopfield_lab.webapp.turns import in_turn
 
 BUDGET = 60
 """Estimated seconds of one core, for one request."""
@@ -68,7 +70,7 @@ class Order(Message, frozen=True, kw_only=True):
 
         try:
             # The largest plans have thousands of blocks.
-            return server.off_loop(plan)
+            return in_turn(plan)
         except InputError as error:
             raise in_page_words(error, kind.parameters) from error
 
@@ -85,7 +87,7 @@ class Order(Message, frozen=True, kw_only=True):
         """Give a landscape the student's run, with its edits, carried on to its end."""
         if not (isinstance(experiment, Landscape) and (run := self.drawn_run)):
             return
-        timeline = Timeline.replay(models.get(run.setup), run, server.sleep)
+        timeline = Timeline.replay(models.get(run.setup), run, give_way)
         end = timeline.run.time + PATH_SWEEPS * timeline.cue.size
         while timeline.run.stop is None and timeline.run.time < end and not timeline.is_full():
             timeline.advance(updates=SLICE_UPDATES)

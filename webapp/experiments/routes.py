@@ -79,7 +79,7 @@ def _start_workers() -> None:
 
 def _warm_up() -> None:
     with suppress(InputError):
-        workers.run("warm-up", partial(run_experiment, "noise", trials=1))
+        workers.run(partial(run_experiment, "noise", trials=1))
 
 
 def _described(name: str, parameter: Parameter) -> Payload:
@@ -96,8 +96,7 @@ def _described(name: str, parameter: Parameter) -> Payload:
 def trials() -> Payload:
     asked = parse(request.get_json(), Listing)
     experiment = asked.order.experiment(current_hub().models)
-    owner = "trials", request.remote_addr
-    found, after = workers.run(owner, find_trials, experiment, asked.pick, asked.after, asked.most)
+    found, after = workers.run(find_trials, experiment, asked.pick, asked.after, asked.most)
     return {"ok": True, "trials": [_listed(trial) for trial in found], "after": after}
 
 

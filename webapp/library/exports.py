@@ -18,6 +18,7 @@ from hopfield_lab.core.formats import (
 )
 from hopfield_lab.core.rules import check_rule
 from hopfield_lab.webapp import server, workers
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.library import jobs, whole_runs
 from hopfield_lab.webapp.library.own_sets import cue_only, tidy_title
@@ -26,7 +27,7 @@ from hopfield_lab.webapp.responses import decimal_comma, download
 from hopfield_lab.webapp.runs.play_out import play_out
 from hopfield_lab.webapp.runs.setup import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
-from hopfield_lab.webapp.turns import in_turn
+from hopfield_lab.webapp.turns import Turns, in_turn
 
 blueprint = Blueprint("exports", __name__, url_prefix="/export")
 
@@ -34,7 +35,7 @@ RUN_FORMATS = {"csv": "text/csv", "gif": "image/gif"}
 CHUNK_BYTES = 262_144
 
 # A worker needs 400 MB for the largest matrix.
-_weights_turn = server.turnstile(1)
+_weights_turn = Turns(1)
 
 
 class TitledRecipe(Recipe, frozen=True, kw_only=True):
@@ -50,7 +51,7 @@ def patterns(format: str) -> Response:
     degree = setup.degree if check_rule(setup.rule, False, setup.degree).takes_degree else None
     about = About(tidy_title(asked.title), setup.rule, degree, cue_only(found, setup.off))
     write = partial(write_patterns, decimal_comma=decimal_comma())
-    content = workers.run(request.remote_addr, write, found, format, about)
+    content = workers.run(write, found, format, about)
     return download(content, "patterns" + writer.suffix, writer.media_type)
 
 
@@ -66,9 +67,8 @@ def weights(format: str) -> Response:
     def chunks() -> Iterator[bytes]:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "weights"
-            with _weights_turn:
+            with _weights_turn.take():
                 workers.run(
-                    request.remote_addr,
                     jobs.save_weights,
                     path,
                     format,
@@ -92,7 +92,7 @@ def run(format: str) -> Response:
     media_type = RUN_FORMATS[check_choice("format", format, RUN_FORMATS)]
     asked = _recipe()
     recipe = Recipe(setup=asked.setup, edits=asked.edits, time=asked.time)
-    timeline = Timeline.replay(current_hub().models.get(recipe.setup), recipe, server.sleep)
+    timeline = Timeline.replay(current_hub().models.get(recipe.setup), recipe, give_way)
     dynamics = timeline.run.dynamics
     if not (timeline.flips and dynamics.temperature and not dynamics.cool_down):
         play_out(timeline)
@@ -100,10 +100,9 @@ def run(format: str) -> Response:
     cue = timeline.log_start.reshape(timeline.model.patterns.shape)
     if format == "csv":
         write = partial(write_flips, first=timeline.flips_before + 1, decimal_comma=decimal_comma())
-        content = workers.run(request.remote_addr, write, cue, log, by_hand)
+        content = workers.run(write, cue, log, by_hand)
     else:
         content = workers.run(
-            request.remote_addr,
             write_gif,
             cue,
             in_turn(list, whole_runs.steps(log, by_hand)),

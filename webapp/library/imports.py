@@ -27,6 +27,7 @@ from hopfield_lab.webapp.library.editing import (
 from hopfield_lab.webapp.library.own_sets import tidy_title
 from hopfield_lab.webapp.messages import Message, Payload, parse
 from hopfield_lab.webapp.runs.setup import Indices, Name
+from hopfield_lab.webapp.turns import Turns
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ blueprint = Blueprint("imports", __name__)
 
 FORM_BYTES = MEGABYTE
 """Room for the form around the files."""
-_in_memory = server.turnstile(4)
+_in_memory = Turns(2)
 
 
 class Options(Message, frozen=True):
@@ -133,6 +134,6 @@ def _on_upload(job: Callable[..., T], *more: Any) -> T:
     options = msgspec.structs.asdict(_field("options", Options))
     uploads = request.files.getlist("files")
     # Until its turn, a large upload waits on disk.
-    with _in_memory:
+    with _in_memory.take():
         files = server.off_loop(lambda: [(each.filename or "", each.read()) for each in uploads])
-        return workers.run(request.remote_addr, job, files, options, *more)
+        return workers.run(job, files, options, *more)

@@ -15,8 +15,8 @@ from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.webapp.classes.owners import Owner
 from hopfield_lab.webapp.library.tables import OwnSet, SetVersion
 from hopfield_lab.webapp.messages import Message, Payload
-from hopfield_lab.webapp.pattern_store import use_room
 from hopfield_lab.webapp.runs.setup import Indices, Name
+from hopfield_lab.webapp.storage import use_room
 
 MAX_SETS = 500
 MAX_VERSIONS = 200
@@ -117,7 +117,7 @@ def _create(session: Session, owner: Owner, set_id: str) -> OwnSet:
 def _add_version(
     session: Session, own_set: OwnSet, content: Content, saved: float | None, request: str
 ) -> SetVersion:
-    use_room(session, len(msgspec.json.encode(content)))
+    use_room(session, own_set.owner, len(msgspec.json.encode(content)))
     own_set.version += 1
     if own_set.version > MAX_VERSIONS:
         too_old = SetVersion.number <= own_set.version - MAX_VERSIONS

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.rules import check_rule
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.browser import digest, request_browser
 from hopfield_lab.webapp.classes.owners import GUEST, owner_of
 from hopfield_lab.webapp.hub import current_hub
@@ -62,7 +63,7 @@ def history(set_id: str) -> Payload:
 def save(set_id: str) -> Payload:
     asked = parse(request.get_json(), Save)
     work = _as_owner(own_sets.save, set_id, asked.replaces, _checked(asked.content), asked.request)
-    return {"set": current_hub().db.write(work)}
+    return {"set": storage.write(current_hub().db, work)}
 
 
 @blueprint.post("/<set_id>/delete")
@@ -85,7 +86,7 @@ def carry_over() -> Payload:
     def work(session: Session) -> Payload:
         return own_sets.carry_over(session, owner_of(session, guest), set_id, [*earlier, newest])
 
-    return {"set": current_hub().db.write(work)}
+    return {"set": storage.write(current_hub().db, work)}
 
 
 def _as_owner(work: Callable[..., T], *arguments: object) -> Callable[[Session], T]:

@@ -5,6 +5,7 @@ import time
 from sqlalchemy import JSON, Double, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.classes.owners import Owned
 from hopfield_lab.webapp.db import Base
 
@@ -35,3 +36,6 @@ class SetVersion(Base):
     off: Mapped[list[int]] = mapped_column(JSON)
     rule: Mapped[str | None] = mapped_column(Text)
     degree: Mapped[int]
+
+
+storage.count_rows(SetVersion, OwnSet.owner, OwnSet)

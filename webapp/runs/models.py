@@ -1,8 +1,9 @@
 """Trained networks, shared between students and kept within a memory bound."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -11,19 +12,29 @@ from hopfield_lab.core.errors import InputError, check_choice, shown
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, PatternSet, to_bits
 from hopfield_lab.core.presets import PRESETS, is_preset, preset
-from hopfield_lab.core.rules import train
+from hopfield_lab.core.rules import check_rule, train
 from hopfield_lab.core.stability import objections
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import askers, server
+from hopfield_lab.webapp.askers import Person
 from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.turns import Turns, in_thread, in_turn
 
 Progress = Callable[[float], None]
 Key = tuple[object, ...]
 
-IDLE_BYTES = 400_000_000
-"""Networks that nobody is using are kept up to this much."""
-LIVE_BYTES = 2_000_000_000
-"""Past this much in use, a new large network is refused."""
+PERSON_BYTES = 450_000_000
+"""For the networks that one person is using: three of the largest."""
+COMMON_BYTES = 1_000_000_000
+"""For all that are in use."""
+RESERVE_BYTES = 150_000_000
+"""Those who use little have this much more, and teachers twice this."""
+LITTLE_BYTES = 12_000_000
+IDLE_BYTES = 300_000_000
+"""The latest networks are kept up to this much, whether or not they are in use."""
+IDLE_SECONDS = 60
+"""A large one is kept for this long."""
 LARGE_CELLS = 1024
+LARGE_BYTES = 10_000_000
 PROGRESS_SECONDS = 0.1
 
 
@@ -36,6 +47,9 @@ class Model:
     network: Network
     stable: str
     """For each stored pattern, "1" if it is a fixed point."""
+    nbytes: int = 0
+    keeps: tuple["Model", ...] = ()
+    """The models that it is a copy of, which must stay findable while it is in use."""
 
     @property
     def names(self) -> list[str]:
@@ -56,14 +70,16 @@ class Models:
         self.find_stored: Callable[[str], PatternSet | None] = lambda name: None
         """Looks up a set that a user stored. The library provides it."""
         self._live: WeakValueDictionary[Key, Model] = WeakValueDictionary()
-        self._recent: OrderedDict[Key, Model] = OrderedDict()
-        self._turns = {False: server.turnstile(4), True: server.turnstile(1)}
+        self._held: WeakValueDictionary[tuple[Person, Key], Model] = WeakValueDictionary()
+        """Each person's copies, which last while a run uses them."""
+        self._recent: OrderedDict[Key, tuple[Model, float]] = OrderedDict()
+        self._turns = {False: Turns(4), True: Turns(1)}
 
     def pattern_set(self, name: str) -> PatternSet:
         if name in PRESETS:
             return preset(name)
         # A large random set takes tens of milliseconds to draw.
-        found = server.off_loop(preset, name) if is_preset(name) else self.find_stored(name)
+        found = in_turn(preset, name) if is_preset(name) else self.find_stored(name)
         if found is None:
             raise InputError(
                 "patterns names no set on this server: {name}.", code="missing", name=shown(name)
@@ -74,21 +90,32 @@ class Models:
         """The setup's network. Training waits off the loop, and reports while it does."""
         setup.dynamics()
         learnt = (setup.patterns, setup.off, setup.rule, setup.degree, setup.self_connections)
-        model = self._cached(learnt) or self._train(learnt, setup, progress)
+        shared = self._cached(learnt) or self._train(learnt, setup, progress)
+        holder = askers.current().person, learnt
+        model = self._held.get(holder) or self._held.setdefault(
+            holder, replace(shared, keeps=(shared,))
+        )
         if (setup.threshold, setup.tie) == (0, "keep"):
             return model
         # Other thresholds share the weights, and change only what is stable.
         key = (*learnt, setup.threshold, setup.tie)
         if not (variant := self._live.get(key)):
             network = model.network.with_threshold(setup.threshold)
-            stable = server.off_loop(_stability, network, setup.tie)
+            stable = in_turn(_stability, network, setup.tie)
             variant = self._live[key] = Model(model.patterns, model.stored, network, stable)
-            network.cache["trained as"] = model  # keeps the shared weights counted while in use
-        return variant
+        return replace(
+            model, network=variant.network, stable=variant.stable, keeps=(model, variant)
+        )
+
+    def forget_idle(self) -> None:
+        long_ago = time.monotonic() - IDLE_SECONDS
+        for key, (model, used) in tuple(self._recent.items()):
+            if model.nbytes > LARGE_BYTES and used < long_ago:
+                del self._recent[key]
 
     def _cached(self, key: Key) -> Model | None:
-        if key in self._recent:
-            self._recent.move_to_end(key)
+        if recent := self._recent.pop(key, None):
+            self._recent[key] = recent[0], time.monotonic()
         return self._live.get(key)
 
     def _train(self, key: Key, setup: Setup, progress: Progress) -> Model:
@@ -97,49 +124,67 @@ class Models:
         stored = [index for index in range(len(patterns)) if index not in off]
         if not stored or max(off, default=0) >= len(patterns):
             raise InputError("off must name patterns of the set, and leave at least one stored.")
-        share, training = 0.0, True
+        size = patterns.cells[0].size
+        has_weights = check_rule(setup.rule, setup.self_connections, setup.degree).has_weights
+        at_most = 8 * size * (size * has_weights + len(patterns))
+        share, training, gone, asker = 0.0, True, False, askers.current()
 
         def note(done: float) -> None:
             nonlocal share
             share = done
+            if gone:
+                raise InputError("The work was cancelled.", code="cancelled")
 
         def learn() -> Model:
             cells, rule = patterns.cells[stored], setup.rule
             network = train(
                 cells, rule, 0.0, setup.self_connections, degree=setup.degree, progress=note
             )
-            return Model(patterns, stored, network, _stability(network, "keep"))
+            nbytes = network.nbytes + patterns.cells.nbytes
+            return Model(patterns, stored, network, _stability(network, "keep"), nbytes)
 
         def report() -> None:
+            nonlocal gone
             server.sleep(PROGRESS_SECONDS)
             while training:
+                gone = asker.has_left()
                 progress(share)
                 server.sleep(PROGRESS_SECONDS)
 
         server.spawn(report)
         # Large networks queue apart, so that they neither exhaust memory nor delay small ones.
-        large = patterns.cells[0].size > LARGE_CELLS or len(stored) > 100
+        large = size > LARGE_CELLS or len(stored) > 100
         try:
-            with self._turns[large]:
+            with self._turns[large].take():
                 if not (model := self._cached(key)):
-                    if large:
-                        self._check_room()
-                    model = self._live[key] = self._recent[key] = server.off_loop(learn)
+                    self._check_room(asker.person, at_most)
+                    model = self._live[key] = in_thread(learn)
+                    self._recent[key] = model, time.monotonic()
                     self._forget_oldest()
                 return model
         finally:
             training = False
 
-    def _check_room(self) -> None:
-        weights = {id(each.network.patterns): each.network.nbytes for each in self._live.values()}
-        if sum(weights.values()) > LIVE_BYTES:
+    def _check_room(self, person: Person, nbytes: int) -> None:
+        held = [(who, key, model.nbytes) for (who, key), model in self._held.items()]
+        theirs = nbytes + sum(size for who, _, size in held if who is person)
+        in_all = nbytes + sum({key: size for _, key, size in held}.values())
+        if theirs > PERSON_BYTES:
+            raise InputError(
+                "Your open tabs hold as many large networks as one person may. Close one.",
+                code="busy",
+            )
+        over = in_all - COMMON_BYTES
+        if over > (RESERVE_BYTES if theirs <= LITTLE_BYTES else 0) and not (
+            over <= 2 * RESERVE_BYTES and person.is_teacher()
+        ):
             raise InputError(
                 "The server has no room for another large network now. Try a smaller grid.",
                 code="busy",
             )
 
     def _forget_oldest(self) -> None:
-        sizes = [each.network.nbytes + each.patterns.cells.nbytes for each in self._recent.values()]
+        sizes = [model.nbytes for model, _ in self._recent.values()]
         while len(sizes) > 256 or sum(sizes) > IDLE_BYTES:
             self._recent.popitem(last=False)
             sizes.pop(0)

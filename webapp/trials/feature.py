@@ -5,7 +5,8 @@ from flask import Flask
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp import storage
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.browser import request_browser
 from hopfield_lab.webapp.classes.owners import Owner, owner_of
 from hopfield_lab.webapp.connection import Connection
@@ -56,6 +57,7 @@ def add(hub: Hub, connection: Connection, message: Add) -> Payload:
         count, used, replays = session.execute(totals.where(_theirs(owner))).one()
         if replays:
             return {"count": count}
+        storage.use_room(session, owner.key, size)
         row = {"fingerprint": name, "trial": shown, "size": size}
         session.add(StoredTrial(owner=owner.key, student_id=owner.student_id, **row))
         while used + size > MOST_BYTES:
@@ -66,14 +68,14 @@ def add(hub: Hub, connection: Connection, message: Add) -> Payload:
             count, used = count - 1, used - oldest.size
         return {"count": count + 1, "trial": shown}
 
-    return hub.db.write(write)
+    return storage.write(hub.db, write)
 
 
 def _described(hub: Hub, trial: Trial) -> Payload | None:
     """None for a run that does not end."""
     recipe, verdict = trial.recipe, trial.verdict
     if verdict is None:
-        timeline = Timeline.replay(hub.models.get(recipe.setup), recipe, server.sleep)
+        timeline = Timeline.replay(hub.models.get(recipe.setup), recipe, give_way)
         play_out(timeline)
         if (verdict := reports.verdict(timeline)) is None:
             return None

@@ -3,6 +3,7 @@ from typing import Any
 from sqlalchemy import JSON, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.classes.owners import Owned
 from hopfield_lab.webapp.db import Base
 
@@ -15,3 +16,6 @@ class StoredTrial(Owned, Base):
     trial: Mapped[dict[str, Any]] = mapped_column(JSON)
     """{recipe, verdict, query}, as the page shows it."""
     size: Mapped[int]
+
+
+storage.count_rows(StoredTrial, StoredTrial.owner)

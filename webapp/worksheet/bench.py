@@ -9,11 +9,13 @@ from hopfield_lab.core.batch import recall_many
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, to_bits
 from hopfield_lab.webapp import server
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.messages import Payload
 from hopfield_lab.webapp.runs import links, reports
 from hopfield_lab.webapp.runs.models import Models
 from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
+from hopfield_lab.webapp.turns import Turns
 
 T = TypeVar("T")
 
@@ -23,16 +25,14 @@ MOST_ENERGY_POINTS = 150
 class Bench:
     def __init__(self, models: Models) -> None:
         self.models = models
-        self._batches = server.turnstile()
-        self._facts = server.turnstile()
+        # More threads would leave the event loop too small a share of the GIL.
+        self._batch = Turns(2).run
 
     def replay(self, setup: Setup, edits: Sequence[Edit] = ()) -> Timeline:
         """The run, made here from its start to its end."""
         model = self.models.get(setup)
         end = setup.max_sweeps * model.network.size
-        return Timeline.replay(
-            model, Recipe(setup=setup, edits=tuple(edits), time=end), server.sleep
-        )
+        return Timeline.replay(model, Recipe(setup=setup, edits=tuple(edits), time=end), give_way)
 
     def original(self, setup: Setup, name: str | None = None) -> Cells:
         """The cells of the named pattern, or else of the setup's start."""
@@ -60,16 +60,11 @@ class Bench:
         """What is true of a network for every student is computed once, and kept with it."""
         cache = self.models.get(setup).network.cache
         if key not in cache:
-            with self._facts:
+            with cache.setdefault(("lock", key), server.turnstile()):
                 if key not in cache:
                     cache[key] = compute()
         known: T = cache[key]
         return known
-
-    def _batch(self, work: Callable[[], T]) -> T:
-        # One at a time: many threads would leave the event loop too small a share of the GIL.
-        with self._batches:
-            return server.off_loop(work)
 
 
 def energy_jumps(timeline: Timeline) -> dict[int, tuple[float, float]]:

@@ -17,9 +17,11 @@ from hopfield_lab.core.errors import N_, InputError, check_choice, shown
 from hopfield_lab.core.formats.registry import decoded
 from hopfield_lab.core.patterns import PatternSet, from_mask
 from hopfield_lab.core.presets import PRESETS, is_preset, preset
-from hopfield_lab.webapp import i18n, server
+from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.messages import Message, parse
 from hopfield_lab.webapp.runs.models import Models
+from hopfield_lab.webapp.turns import in_turn
 from hopfield_lab.webapp.worksheet.kinds import KINDS
 from hopfield_lab.webapp.worksheet.kinds.base import Answer
 from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, Text, problem_for
@@ -118,6 +120,7 @@ def rehearse(sheet: Sheet, models: Models, language: str) -> None:
     for task in sheet.tasks:
         with _blaming(N_("Task {place}: {problem}"), task.number, language):
             for seed in range(REHEARSALS):
+                give_way()
                 problem = problem_for(models, task, f"rehearsal {seed}")
                 runs: dict[str, Any] = {}
                 for each in problem.solve():
@@ -139,7 +142,7 @@ def _toml(source: str, language: str) -> Table:
     if any(line.count(".") > MOST_DOTS for line in lines):
         raise InputError("A line of a sheet may hold up to {most} full stops.", most=MOST_DOTS)
     try:
-        return server.off_loop(tomllib.loads, "\n".join([*lines, ""]))
+        return in_turn(tomllib.loads, "\n".join([*lines, ""]))
     except RecursionError:
         raise InputError("That is not a text file. A sheet is written in TOML.") from None
     except ValueError as error:

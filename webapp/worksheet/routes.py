@@ -4,10 +4,10 @@ from flask import Blueprint, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
 from hopfield_lab.core.rules import RULES
-from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp import i18n, storage
 from hopfield_lab.webapp.addresses import link_base
 from hopfield_lab.webapp.browser import keep_secret, request_browser
-from hopfield_lab.webapp.classes import limits, rooms
+from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classes.visits import request_student
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.lab_page import lab_data
@@ -83,7 +83,6 @@ def _sheet_page(code: str | None) -> str:
 
 
 def _give_paper(*, replace: bool) -> None:
-    limits.spend("join")
     keep_secret("guest")
     browser = request_browser()
-    current_hub().db.write(lambda session: new_paper(session, browser, replace=replace))
+    storage.write(current_hub().db, lambda session: new_paper(session, browser, replace=replace))

@@ -11,13 +11,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import N_, InputError
+from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.browser import Browser
 from hopfield_lab.webapp.classes.access import as_student, find_access
+from hopfield_lab.webapp.classes.owners import GUEST
 from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.db import Database
 from hopfield_lab.webapp.runs.models import Models
 from hopfield_lab.webapp.worksheet import marking
-from hopfield_lab.webapp.worksheet.alone import find_paper
+from hopfield_lab.webapp.worksheet.alone import find_paper, size_of
 from hopfield_lab.webapp.worksheet.kinds.base import Problem
 from hopfield_lab.webapp.worksheet.reading import built_in
 from hopfield_lab.webapp.worksheet.sheet import Sheet, Task, from_json, problem_for
@@ -172,8 +174,13 @@ def change_seat(db: Database, seat: Seat, change: Callable[[Seat], None]) -> Sea
     def write(session: Session) -> Seat:
         if (paper := session.get(Paper, seat.paper.id)) is None:
             raise InputError("Join the class first.", code="forbidden")
-        change(fresh := replace(seat, paper=paper, work=_work_on(session, paper)))
+        fresh = replace(seat, paper=paper, work=_work_on(session, paper))
+        before = size_of(fresh.work.values())
+        change(fresh)
+        # In a class, answers are never refused for room: the sheet and the class bound them.
+        if paper.device and (growth := size_of(fresh.work.values()) - before) > 0:
+            storage.use_room(session, f"{GUEST}-{paper.device}", growth)
         session.add_all(fresh.work.values())
         return fresh
 
-    return db.write(write)
+    return storage.write(db, write)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.stability import overlaps
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.classes import rooms
 from hopfield_lab.webapp.classes.access import (
     InClass,
@@ -46,7 +46,7 @@ def choices_for(timeline: Timeline) -> list[str]:
 
 def outcome_of(timeline: Timeline, choices: list[str]) -> str:
     """The right choice for this run, whatever the teacher goes on to show."""
-    copy = Timeline.replay(timeline.model, timeline.recipe(), server.sleep)
+    copy = Timeline.replay(timeline.model, timeline.recipe(), give_way)
     play_out(copy)
     if (verdict := copy.verdict()) is None:
         return "else"

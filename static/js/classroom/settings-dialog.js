@@ -1,9 +1,9 @@
-/** What a teacher does once in a while: rename, carry, end and delete the class. */
+/** What a teacher does once in a while: rename, carry, tidy, end and delete the class. */
 
 import { html } from "lit-html";
 import { _ } from "../i18n.js";
 import { url } from "../page.js";
-import { confirmed, openDialog } from "../ui.js";
+import { confirmed, openDialog, toast } from "../ui.js";
 import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
 
 /** @import { Teaching } from "./teaching.js" */
@@ -29,6 +29,16 @@ export function openSettings(teaching) {
     if (!(await confirmed(_("Delete the class"), consequence))) return;
     if ((await teaching.ask("class_delete")).ok) location.assign(url("/class/new"));
   };
+  const removeIdle = async () => {
+    const { ok, ids } = await teaching.ask("class_remove_idle");
+    if (!ok) return;
+    if (!ids.length) return toast(_("Everyone is here, or has saved work."));
+    const consequence = _("Names to remove: {count}. Anyone removed can join again.", {
+      count: ids.length,
+    });
+    if (!(await confirmed(_("Remove unused names"), consequence))) return;
+    if ((await teaching.ask("class_remove_idle", { up_to: ids.at(-1) })).ok) dialog.close();
+  };
   /** @param {string} label @param {string} meaning @param {() => unknown} action */
   const line = (label, meaning, action, look = "") =>
     html`<button class=${look} @click=${action}>${label}</button><p class="muted small">${meaning}</p>`;
@@ -44,6 +54,7 @@ export function openSettings(teaching) {
     </form>
     <div class="settings-lines">
       ${line(_("Teach from another device"), _("A private link for your phone or another computer."), carry)}
+      ${line(_("Remove unused names"), _("All who joined, have saved nothing and are not here now."), removeIdle)}
       ${ending}
       ${line(_("Delete the class"), _("With every name, run and answer in it."), remove, "danger")}
     </div>

@@ -55,8 +55,8 @@ export class Teaching extends Attendance {
       if (!known) this.#hear({ now: this.now, here: [seat.id] });
       this.changed();
     });
-    socket.on("class_removed", ({ id }) => {
-      this.#seat([...this.students.values()].filter((student) => student.id !== id));
+    socket.on("class_removed", ({ ids }) => {
+      this.#seat([...this.students.values()].filter(({ id }) => !ids.includes(id)));
       this.changed();
     });
     socket.on("class_latecomers", () => this.isPresenting && request("class_greet"));

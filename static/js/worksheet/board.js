@@ -47,8 +47,8 @@ export class Board extends EventTarget {
       this.rows.set(id, { ...row, id, name, joined_after });
       this.#changed();
     });
-    socket.on("class_removed", ({ id }) => {
-      this.rows.delete(id);
+    socket.on("class_removed", ({ ids }) => {
+      for (const id of ids) this.rows.delete(id);
       this.#changed();
     });
     socket.on("sheet_row", (/** @type {Row} */ row) => {

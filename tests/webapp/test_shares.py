@@ -1,0 +1,250 @@
+"""One careless person uses up their own share of memory, disk and processor, and nobody else's."""
+
+import gc
+import io
+import weakref
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import func, select
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import askers, server, storage, workers
+from hopfield_lab.webapp import hub as hub_module
+from hopfield_lab.webapp.askers import Asker, Person, give_way, working_for
+from hopfield_lab.webapp.pattern_store import StoredSet
+from hopfield_lab.webapp.runs import models
+from hopfield_lab.webapp.turns import Turns, in_turn
+from tests.webapp.school import Pupil, Teacher, until
+from tests.webapp.tab import Tab
+
+NETWORK_BYTES = 530_000
+"""About what `network` takes."""
+
+
+@pytest.fixture
+def teacher(app):
+    return Teacher(app)
+
+
+@pytest.fixture
+def no_collector():
+    """The server collects cycles rarely, so memory must be freed without it."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def network(tab, seed, side=16):
+    return tab.ask("setup", patterns=f"random-{side}x{side}-2-{seed}", rule="storkey")
+
+
+def guest(app):
+    browser = app.test_client()
+    browser.get("/")
+    return browser
+
+
+class Large:
+    def __reduce__(self):
+        return str, ("nothing",)
+
+
+def refuse(*_):
+    raise InputError("No.")
+
+
+@pytest.mark.usefixtures("no_collector")
+@pytest.mark.parametrize("way", ["thread", "read", "write", "worker"])
+def test_refused_work_keeps_nothing(hub, way):
+    ways = {
+        "thread": lambda large: in_turn(refuse, large),
+        "read": lambda large: hub.db.read(lambda session: refuse(large)),
+        "write": lambda large: hub.db.write(lambda session: refuse(large)),
+        "worker": lambda large: workers.run(models.preset, large),
+    }
+    large = Large()
+    remains = weakref.ref(large)
+    with pytest.raises(InputError):
+        ways[way](large)
+    del large
+    until(hub.socketio.sockio_mw.flask_app, lambda: remains() is None)
+
+
+@pytest.mark.usefixtures("no_collector")
+def test_a_persons_networks_are_bounded_until_a_tab_closes(app, teacher, monkeypatch):
+    monkeypatch.setattr(models, "PERSON_BYTES", 2.5 * NETWORK_BYTES)
+    ana = Pupil(app, teacher.code)
+    second, third = Tab(app, ana.browser), Tab(app, ana.browser)
+    assert all(network(ana.tab, seed)["ok"] for seed in range(5))
+    assert network(second, 5)["ok"]
+    assert "Close one" in network(third, 6)["error"]["message"]
+    assert network(Pupil(app, teacher.code, "Dan").tab, 7)["ok"]
+    ana.tab.client.disconnect()
+    until(app, lambda: network(third, 6)["ok"])
+
+
+def test_a_full_server_keeps_room_for_small_networks_and_the_teacher(app, teacher, monkeypatch):
+    for name, networks in {"COMMON": 2.2, "RESERVE": 0.6, "LITTLE": 0.5}.items():
+        monkeypatch.setattr(models, f"{name}_BYTES", networks * NETWORK_BYTES)
+    tabs = [Tab(app, guest(app)) for _ in range(3)]
+    assert [network(tab, seed)["ok"] for seed, tab in enumerate(tabs)] == [True, True, False]
+    assert network(tabs[2], 0)["ok"], "a network that is there costs nothing more"
+    assert network(Tab(app, guest(app)), 3, side=12)["ok"]
+    assert network(teacher.tab, 4)["ok"]
+
+
+def test_a_large_idle_network_is_forgotten(hub, tab, monkeypatch):
+    monkeypatch.setattr(models, "LARGE_BYTES", 0)
+    network(tab, 1)
+    weights = weakref.ref(tab.connection.player.timeline.model.network)
+    network(tab, 2)
+    hub.models.forget_idle()
+    assert weights()
+    monkeypatch.setattr(models, "IDLE_SECONDS", -1)
+    hub.models.forget_idle()
+    assert weights() is None
+
+
+def test_a_browsers_tabs_are_bounded(app, monkeypatch):
+    monkeypatch.setattr(hub_module, "MOST_TABS_EACH", 2)
+    browser = guest(app)
+    assert [Tab(app, browser).client.is_connected() for _ in range(3)] == [True, True, False]
+    assert Tab(app, guest(app)).client.is_connected()
+
+
+def test_long_work_gets_its_share_of_the_loop_over_all_of_a_persons_requests(monkeypatch):
+    clock = SimpleNamespace(now=0.0, busy=0.0)
+    fake_time = SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.busy)
+
+    def sleep(seconds=0):
+        clock.now += seconds and seconds + 1e-9
+
+    monkeypatch.setattr(askers, "time", fake_time)
+    monkeypatch.setattr(askers, "server", SimpleNamespace(sleep=sleep))
+    person = Person()
+
+    def work(slices):
+        with working_for(Asker(person)):
+            for _ in range(slices):
+                clock.now += 0.01
+                clock.busy += 0.01
+                give_way()
+
+    work(200)
+    assert clock.now == pytest.approx(2)
+    for _ in range(10):
+        work(100)
+    assert clock.now == pytest.approx(100, abs=0.1)
+    with pytest.raises(InputError, match="more than 30 s"):
+        work(3100)
+
+
+def test_turns_go_round_people_and_skip_those_who_left():
+    turns, order, left = Turns(2), [], []
+    greedy = Person()
+
+    def ask(name, person):
+        try:
+            with working_for(Asker(person, lambda: name in left)), turns.take():
+                server.sleep(0.001)
+                order.append(name)
+        except InputError as error:
+            order.append(error.code)
+
+    for name, person in [("first", greedy), ("gone", greedy), ("last", greedy), ("b", Person())]:
+        server.spawn(ask, name, person)
+    server.sleep()
+    left.append("gone")
+    while len(order) < 4:
+        server.sleep(0.001)
+    assert order == ["first", "b", "cancelled", "last"]
+
+
+def test_checking_a_sheet_stops_when_its_teacher_has_left(teacher, monkeypatch):
+    looks = iter(range(10**6))
+    monkeypatch.setattr(server, "has_hung_up", lambda environ: next(looks) > 5)
+    sheet = b'title = "Long"\n' + b'[[task]]\nkind = "half_noise"\ntitle = "Half"\n' * 40
+    answer = teacher.browser.post(
+        f"/c/{teacher.code}/teacher/worksheet/sheet.toml",
+        data={"file": (io.BytesIO(sheet), "long.toml")},
+        headers={"Accept": "application/json"},
+    )
+    assert answer.json["error"]["code"] == "cancelled"
+
+
+def student_tab(app, teacher, name):
+    pupil = Pupil(app, teacher.code, name)
+    pupil.tab = Tab(app, pupil.browser, query_string=f"person={teacher.code}-{pupil.id}")
+    pupil.do("class_join")
+    return pupil
+
+
+def new_set(tab, number):
+    return tab.ask("memory_add", patterns="lab", name="x", state=f"{number:0120b}")
+
+
+def test_room_is_each_owners_and_only_what_nothing_names_is_reclaimed(
+    app, hub, teacher, monkeypatch
+):
+    ana, dan = (student_tab(app, teacher, name) for name in ("Ana", "Dan"))
+    names = ("needless", "linked", "own", "run", "trial", "exercise", "of 0.1")
+    sets = {name: new_set(ana.tab, at + 1)["setup"]["patterns"] for at, name in enumerate(names)}
+    dans = new_set(dan.tab, 99)["setup"]["patterns"]
+    ana.browser.post("/share", json={"setup": {"patterns": sets["linked"]}})
+    content = {"title": "Mine", "patterns": sets["own"]}
+    saved = {"replaces": 0, "request": "b" * 32, "content": content}
+    assert ana.browser.post(f"/sets/{'a' * 32}", json=saved).status_code == 200
+    ana.run(patterns=sets["run"])
+    ana.tab.do("trial_add", trial={"recipe": {"setup": {"patterns": sets["trial"]}}})
+    teacher.tab.do("setup", patterns=sets["exercise"])
+    teacher.do("class_send")
+
+    def as_released(session):
+        row = session.get(StoredSet, sets["of 0.1"])
+        row.maker = row.last_used = None
+
+    def used():
+        key = f"{teacher.code}-{ana.id}"
+        return hub.db.read(lambda session: session.get(storage.Usage, key).used)
+
+    hub.db.write(as_released)
+    monkeypatch.setattr(storage, "RECOUNT_THRIFT", 0)
+    monkeypatch.setattr(storage, "OWNER_BYTES", used() + 3000)
+    refused = next(each for at in range(100, 200) if not (each := new_set(ana.tab, at))["ok"])
+    assert "You have used your room" in refused["error"]["message"]
+    assert new_set(dan.tab, 98)["ok"]
+
+    monkeypatch.setattr(storage, "UNUSED_SECONDS", -1)
+    assert new_set(ana.tab, 200)["ok"]
+    kept = hub.db.read(lambda session: set(session.scalars(select(StoredSet.id))))
+    assert [name for name, set_id in sets.items() if set_id not in kept] == ["needless"]
+    assert dans in kept
+
+
+def test_guests_cannot_take_the_room_of_a_class(app, hub, teacher, monkeypatch):
+    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 0)
+    visitor, trial = Tab(app, guest(app)), {"recipe": {}}
+    assert new_set(visitor, 1)["error"]["code"] == "storage"
+    assert visitor.ask("trial_add", trial=trial)["error"]["code"] == "storage"
+    ana = student_tab(app, teacher, "Ana")
+    assert new_set(ana.tab, 1)["ok"] and ana.tab.ask("trial_add", trial=trial)["ok"]
+    assert hub.db.read(lambda session: session.scalar(select(func.count(StoredSet.id)))) == 1
+
+
+def test_unused_names_go_at_once_and_those_with_work_or_present_stay(app, teacher):
+    worked, answered, here, looked = (Pupil(app, teacher.code, name) for name in "ABCD")
+    worked.run()
+    answered.do("sheet_draft", task=answered.do("sheet_open")["task"]["id"], values={})
+    looked.do("sheet_open")
+    for pupil in (worked, answered, looked):
+        pupil.tab.client.disconnect()
+    for name in ("junk", "more junk"):
+        app.test_client().post(f"/c/{teacher.code}", data={"name": name})
+    found = teacher.do("class_remove_idle")["ids"]
+    assert len(found) == 3 and found[0] == looked.id
+    app.test_client().post(f"/c/{teacher.code}", data={"name": "Late"})
+    assert teacher.do("class_remove_idle", up_to=found[-1])["ids"] == found
+    assert teacher.hears("class_removed")["ids"] == found
+    assert [each["name"] for each in teacher.do("class_watch")["students"]] == [*"ABC", "Late"]
+    assert here.run()
