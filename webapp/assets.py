@@ -18,6 +18,7 @@ STATIC = Path(__file__).parent.parent / "static"
 LIBRARIES = {"lit-html": "vendor/lit-html.js", "socket.io-client": "vendor/socket.io.js"}
 IMPORT = re.compile(r'(?:\bfrom |^import )"([^"]+)";', re.MULTILINE)
 LAZY_IMPORT = re.compile(r'\bimport\("([^"]+)"\)(?!\.[A-Z])')
+BLOCK_COMMENT = re.compile(rb"^ */\*.*?\*/", re.MULTILINE | re.DOTALL)
 ASSET_PATH = re.compile(r"/static/(?P<version>\w+)/(?P<path>.+)")
 COMPRESSIBLE = ("text/html", "application/json", "image/svg+xml")
 # Not from `mimetypes`, which believes Windows' registry. Browsers refuse a file of the wrong type.
@@ -25,8 +26,13 @@ CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/sv
 
 
 def _read(path: Path) -> bytes:
-    """A file, with each library's name replaced by its path: Safari 15 has no import maps."""
+    """A file as it is served. Its lines keep their numbers."""
     content = path.read_bytes()
+    if path.parent.name == "vendor":
+        return content
+    # Type annotations are an eighth of what a page would fetch.
+    content = BLOCK_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    # Safari 15 has no import maps, so each library's name becomes its path.
     for name, library in LIBRARIES.items():
         relative = "../" * (len(path.relative_to(STATIC).parts) - 1) + library
         content = content.replace(f' from "{name}";'.encode(), f' from "{relative}";'.encode())
