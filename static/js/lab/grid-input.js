@@ -3,12 +3,13 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { byId } from "../page.js";
-import { cellsBetween, cellUnder, describeCell, movedCell } from "../run/cells.js";
+import { describeCell, movedCell, Strokes } from "../run/cells.js";
 import { icon, iconButton } from "../ui.js";
 
 /** @import { Lab } from "./lab.js" */
 
-const HAS_OWN_UNDO = "input:not([type=range], [type=checkbox], [type=radio]), textarea, dialog *";
+const TEXT_FIELD = "input:not([type=range], [type=checkbox], [type=radio]), textarea";
+const hasFingers = matchMedia("(pointer: coarse)");
 
 /** What a plain click on the grid does, of the tools that are not hidden. @param {Lab} lab */
 export function activeTool({ tool, hidden, readOnly }) {
@@ -20,26 +21,38 @@ export function activeTool({ tool, hidden, readOnly }) {
 export class GridInput {
   #cursor = 0;
   #byKeyboard = false;
-  /** @type {(ReturnType<Lab["beginStroke"]> & {last: number}) | null} */
+  /** @type {ReturnType<Lab["beginStroke"]> | null} */
   #stroke = null;
 
   /** @param {Lab} lab @param {HTMLCanvasElement} canvas */
   constructor(lab, canvas) {
     this.lab = lab;
     this.canvas = canvas;
-    canvas.addEventListener("pointerdown", (event) => this.#press(event));
-    canvas.addEventListener("pointermove", (event) => this.#drag(event));
-    canvas.addEventListener("lostpointercapture", () => this.#release());
+    const strokes = new Strokes(() => this.#shape, {
+      begin: (cell, press) => this.#press(cell, press),
+      add: (cell) => this.#stroke?.add(cell),
+      end: () => this.#release(),
+    });
+    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) {
+      canvas.addEventListener(type, strokes);
+    }
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("keydown", (event) => this.#key(event));
     canvas.addEventListener("focus", () => this.#showCursor(canvas.matches(":focus-visible")));
     canvas.addEventListener("blur", () => this.#showCursor(false));
     addEventListener("keydown", (event) => {
-      const typing = /** @type {Element} */ (event.target).matches(HAS_OWN_UNDO);
+      const typing = /** @type {Element} */ (event.target).matches(`${TEXT_FIELD}, dialog *`);
       const isUndo =
         (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.shiftKey;
       if (isUndo && !typing && !lab.readOnly) lab.undo();
     });
+    // A phone's keyboard leaves no room to keep the grid in view.
+    for (const type of ["focusin", "focusout"]) {
+      addEventListener(type, ({ target }) => {
+        const typing = type === "focusin" && /** @type {Element} */ (target).matches(TEXT_FIELD);
+        byId("lab").classList.toggle("typing", typing);
+      });
+    }
   }
 
   get visibleCursor() {
@@ -50,14 +63,11 @@ export class GridInput {
     return this.lab.store.snapshot ?? { rows: 1, cols: 1 };
   }
 
-  /** @param {PointerEvent} event */
-  #press(event) {
-    if (this.#stroke) return;
-    const cell = cellUnder(event, this.#shape);
+  /** @param {number} cell @param {PointerEvent} event */
+  #press(cell, event) {
     this.#cursor = cell;
     this.#byKeyboard = false;
     this.#use(cell, event.button === 2 || event.altKey);
-    if (this.#stroke) this.canvas.setPointerCapture(event.pointerId);
   }
 
   /** Inspect a cell, or begin a stroke on it. @param {number} cell @param {boolean} inspect */
@@ -69,18 +79,9 @@ export class GridInput {
       lab.picked = lab.picked === cell ? null : cell;
       lab.changed();
     } else {
-      this.#stroke = { ...lab.beginStroke(cell), last: cell };
+      this.#stroke = lab.beginStroke(cell);
       this.#stroke.add(cell);
     }
-  }
-
-  /** @param {PointerEvent} event */
-  #drag(event) {
-    const stroke = this.#stroke;
-    if (!stroke || !event.isPrimary) return;
-    const cell = cellUnder(event, this.#shape);
-    for (const passed of cellsBetween(stroke.last, cell, this.#shape.cols)) stroke.add(passed);
-    stroke.last = cell;
   }
 
   #release() {
@@ -127,10 +128,13 @@ export function gridToolsView(lab) {
       lab.changed();
     };
     return html`<button aria-pressed=${lab.tool === tool} aria-label=${label} @click=${choose}>
-      ${icon(tool)}<span class="phone-hidden">${label}</span></button>`;
+      ${icon(tool)}<span>${label}</span></button>`;
   };
   const tool = activeTool(lab);
-  const hint = tool === "draw" ? _("Click cells to damage it") : _("Click a neuron");
+  const [drawHint, inspectHint] = hasFingers.matches
+    ? [_("Tap, or drag sideways"), _("Tap a neuron")]
+    : [_("Click cells to damage it"), _("Click a neuron")];
+  const hint = tool === "draw" ? drawHint : inspectHint;
   const keys = [
     _("Arrow keys move between cells."),
     tool === "draw" ? _("Space inverts a cell.") : "",

@@ -60,6 +60,7 @@ export function mountPanels(lab) {
 
   const restoreFocus = keepFocus(byId("lab"), () => document.getElementById("run"));
   let wasLocked = false;
+  let shownPick = lab.picked;
   let theme = 0;
   let requested = false;
   function requestFrame() {
@@ -85,8 +86,20 @@ export function mountPanels(lab) {
     for (const draw of panels) draw(lab);
     byId("settings").hidden = !byId("settings").querySelector(".card:not([hidden])");
     byId("lab").classList.toggle("with-noise", !lab.hidden.has("noise"));
+    byId("lab").classList.toggle(
+      "inspecting",
+      inspecting && (lab.tool === "inspect" || lab.picked !== null),
+    );
     byId("lab").classList.toggle("locked", lab.readOnly);
     byId("lab").classList.toggle("following", store !== lab.own);
+    // On a phone the inspector may be out of sight when a neuron is picked.
+    if (
+      lab.picked !== shownPick &&
+      (lab.picked === null || lab.picked === store.inspection?.neuron)
+    ) {
+      shownPick = lab.picked;
+      if (shownPick !== null) byId("inspector").scrollIntoView({ block: "nearest" });
+    }
     if ((hadFocus || wasLocked) && !lab.readOnly) restoreFocus();
     wasLocked = lab.readOnly;
     byId("lab").setAttribute("aria-busy", String(!lab.patterns));

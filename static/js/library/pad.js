@@ -3,14 +3,14 @@
 import { html, nothing } from "lit-html";
 import { _ } from "../i18n.js";
 import { picture } from "../picture.js";
-import { cellsBetween, cellUnder, describeCell, movedCell } from "../run/cells.js";
+import { describeCell, movedCell, Strokes } from "../run/cells.js";
 
 /** @import { Shape } from "../picture.js" */
 
 export class Pad {
   /** @type {string[] | null} The drawing, while it is ahead of the server's. */
   #draft = null;
-  /** @type {{value: string, last: number} | null} */
+  /** @type {string | null} What the stroke under way paints: "0" or "1". */
   #stroke = null;
   #unsaved = 0;
   #cursor = 0;
@@ -35,31 +35,23 @@ export class Pad {
     return html`<div class="pad ${isFine ? "fine" : ""}" tabindex="0" role="application"
       style="--rows: ${rows}; --cols: ${cols}; --row: ${row}; --col: ${col}"
       aria-label=${_("This memory’s cells. Arrow keys move, and Space inverts a cell.")}
-      @pointerdown=${this.#press} @pointermove=${this.#drag} @lostpointercapture=${this.#release}
-      @keydown=${this.#key}>
+      @pointerdown=${this.#strokes} @pointermove=${this.#strokes} @pointerup=${this.#strokes}
+      @pointercancel=${this.#strokes} @keydown=${this.#key}>
       ${picture(this.#bits, shape, { marks: this.#draft ? "" : marks })}
       ${isFine ? nothing : html`<i class="lines"></i>`}<i class="cursor"></i>
       <span class="visually-hidden" aria-live="polite">${describeCell(this.#cursor, cols, Number(this.#bits[this.#cursor]))}</span>
     </div>`;
   }
 
-  /** @param {PointerEvent} event */
-  #press = (event) => {
-    if (event.button || this.#stroke) return;
-    /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
-    this.#begin(cellUnder(event, this.#shape));
-  };
-
-  /** @param {PointerEvent} event */
-  #drag = (event) => {
-    const cell = cellUnder(event, this.#shape);
-    if (!this.#stroke || !this.#draft || cell === this.#stroke.last) return;
-    for (const each of cellsBetween(this.#stroke.last, cell, this.#shape.cols)) {
-      this.#draft[each] = this.#stroke.value;
-    }
-    this.#stroke.last = cell;
-    this.redraw();
-  };
+  #strokes = new Strokes(() => this.#shape, {
+    begin: (cell, { button }) => button || this.#begin(cell),
+    add: (cell) => {
+      if (!this.#stroke || !this.#draft) return;
+      this.#draft[cell] = this.#stroke;
+      this.redraw();
+    },
+    end: () => this.#release(),
+  });
 
   #release = async () => {
     if (!this.#stroke || !this.#draft) return;
@@ -86,7 +78,7 @@ export class Pad {
   #begin(cell) {
     this.#draft ??= [...this.#bits];
     this.#draft[cell] = this.#draft[cell] === "1" ? "0" : "1";
-    this.#stroke = { value: this.#draft[cell], last: cell };
+    this.#stroke = this.#draft[cell];
     this.#cursor = cell;
     this.redraw();
   }

@@ -39,7 +39,7 @@ export function cellUnder({ clientX, clientY, currentTarget }, shape) {
  * The line after `from`, up to `to`. A quick hand skips cells between two events.
  * @param {number} from @param {number} to @param {number} cols
  */
-export function cellsBetween(from, to, cols) {
+function cellsBetween(from, to, cols) {
   const [row, col] = [Math.floor(from / cols), from % cols];
   const [down, across] = [Math.floor(to / cols) - row, (to % cols) - col];
   const steps = Math.max(Math.abs(down), Math.abs(across));
@@ -47,6 +47,67 @@ export function cellsBetween(from, to, cols) {
     const share = (step + 1) / steps;
     return Math.round(row + down * share) * cols + Math.round(col + across * share);
   });
+}
+
+/** Pixels that a finger may wander in a tap. */
+const SLOP = 16;
+
+/**
+ * Turns pointer events into strokes. A mouse draws from the press. A finger may mean to scroll,
+ * so it draws only once it is lifted (a tap) or has moved sideways. The element's CSS leaves
+ * swipes up and down to the browser, which then cancels the pointer.
+ */
+export class Strokes {
+  /** @type {PointerEvent | null} */
+  #press = null;
+  #isDrawing = false;
+  #last = 0;
+
+  /**
+   * @param {() => Shape} shape
+   * @param {{begin: (cell: number, press: PointerEvent) => void, add: (cell: number) => void,
+   *   end: () => void}} pen
+   */
+  constructor(shape, pen) {
+    this.shape = shape;
+    this.pen = pen;
+  }
+
+  /** Listen with this object to pointerdown, pointermove, pointerup and pointercancel. @param {PointerEvent} event */
+  handleEvent(event) {
+    if (event.type === "pointerdown" && event.isPrimary) {
+      this.#end();
+      this.#press = event;
+      this.#last = cellUnder(event, this.shape());
+      /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
+    }
+    const press = this.#press;
+    if (press?.pointerId !== event.pointerId) return;
+    if (event.type === "pointercancel") return this.#end();
+    const across = Math.abs(event.clientX - press.clientX);
+    const down = Math.abs(event.clientY - press.clientY);
+    const isTap = event.type === "pointerup" && Math.max(across, down) <= SLOP;
+    const isSideways = across > Math.max(SLOP, down);
+    if (!this.#isDrawing && (event.pointerType !== "touch" || isTap || isSideways)) {
+      this.#isDrawing = true;
+      this.pen.begin(this.#last, press);
+    }
+    if (event.type === "pointerup") this.#end();
+    else if (this.#isDrawing) this.#drag(event);
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const cell = cellUnder(event, this.shape());
+    for (const passed of cellsBetween(this.#last, cell, this.shape().cols)) this.pen.add(passed);
+    this.#last = cell;
+  }
+
+  #end() {
+    if (this.#isDrawing) this.pen.end();
+    this.#isDrawing = false;
+    this.#press = null;
+  }
 }
 
 /** For a screen reader. @param {number} cell @param {number} cols @param {number} value */

@@ -33,7 +33,7 @@ export function energyCurve(store) {
     first: number(snapshot.first_energy, 2),
     last: number(energy, 2),
   });
-  return html`<svg class="energy" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=${label}>
+  return html`<svg class="energy ${jumps.length ? "with-key" : ""}" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label=${label}>
       <path class="axis" d="M0 0V100H100" />
       <path class="ahead" d=${line([now, ...points.filter(({ flip }) => flip > seq)])} />
       <path class="past" d=${line([...points.filter(({ flip }) => flip <= seq), now])} />
