@@ -150,7 +150,7 @@ def test_a_click_in_mid_run_is_drawn_as_the_students_rise(lab):
 
 
 EQUATIONS = """async ([scripts, inspections]) => {
-  const { render } = await import("lit-html");
+  const { render } = await import(`${scripts}/../vendor/lit-html.js`);
   const { equations } = await import(`${scripts}/run/inspection.js`);
   return inspections.map((inspection) => {
     const place = document.createElement("div");
@@ -253,7 +253,7 @@ def test_noise_set_while_offline_is_in_force_afterwards(lab, own_server):
 
 
 SLIDER = """async (scripts) => {
-  const { render } = await import("lit-html");
+  const { render } = await import(`${scripts}/../vendor/lit-html.js`);
   const { sliderField } = await import(`${scripts}/fields.js`);
   const slider = { label: "Refused", reading: "", value: 3, max: 9, set: async () => {} };
   render(sliderField(slider), document.getElementById("toasts"));

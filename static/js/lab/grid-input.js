@@ -33,7 +33,7 @@ export class GridInput {
       add: (cell) => this.#stroke?.add(cell),
       end: () => this.#release(),
     });
-    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) {
+    for (const type of ["pointerdown", "pointermove", "pointerup", "lostpointercapture"]) {
       canvas.addEventListener(type, strokes);
     }
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -36,7 +36,7 @@ export class Pad {
       style="--rows: ${rows}; --cols: ${cols}; --row: ${row}; --col: ${col}"
       aria-label=${_("This memory’s cells. Arrow keys move, and Space inverts a cell.")}
       @pointerdown=${this.#strokes} @pointermove=${this.#strokes} @pointerup=${this.#strokes}
-      @pointercancel=${this.#strokes} @keydown=${this.#key}>
+      @lostpointercapture=${this.#strokes} @keydown=${this.#key}>
       ${picture(this.#bits, shape, { marks: this.#draft ? "" : marks })}
       ${isFine ? nothing : html`<i class="lines"></i>`}<i class="cursor"></i>
       <span class="visually-hidden" aria-live="polite">${describeCell(this.#cursor, cols, Number(this.#bits[this.#cursor]))}</span>

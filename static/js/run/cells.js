@@ -73,7 +73,7 @@ export class Strokes {
     this.pen = pen;
   }
 
-  /** Listen with this object to pointerdown, pointermove, pointerup and pointercancel. @param {PointerEvent} event */
+  /** Listen with this object to pointerdown, pointermove, pointerup and lostpointercapture. @param {PointerEvent} event */
   handleEvent(event) {
     if (event.type === "pointerdown" && event.isPrimary) {
       this.#end();
@@ -83,7 +83,7 @@ export class Strokes {
     }
     const press = this.#press;
     if (press?.pointerId !== event.pointerId) return;
-    if (event.type === "pointercancel") return this.#end();
+    if (event.type === "lostpointercapture") return this.#end();
     const across = Math.abs(event.clientX - press.clientX);
     const down = Math.abs(event.clientY - press.clientY);
     const isTap = event.type === "pointerup" && Math.max(across, down) <= SLOP;
