@@ -125,7 +125,7 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
     try:
         outcome = problem.mark(answer)
     except Mistake as mistake:
-        outcome = mistake
+        outcome = mistake.with_traceback(None)  # which would hold this frame, in a cycle
 
     def record(fresh: Seat, progress: Progress) -> None:
         if task.definition.by_teacher and progress.draft != values:
