@@ -14,6 +14,7 @@ from hopfield_lab.core.formats.reading import certain_reading, load_files
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import PRESETS, is_preset, preset
 from hopfield_lab.core.rules import RULES
+from hopfield_lab.webapp.command import COMMAND
 
 shape_option = click.option(
     "--shape", metavar="ROWSxCOLS", help="The size of a pattern, if the file does not say."
@@ -61,7 +62,7 @@ def _load(source: str, shape: Any, order: str | None) -> tuple[PatternSet, About
             raise
         raise click.ClickException(
             f"{error}\nUse --shape and --file-order, or see the readings and convert the file "
-            "with: hopfield-lab patterns FILE"
+            f"with: {COMMAND} patterns FILE"
         ) from error
     return reading.patterns, reading.about
 
