@@ -25,6 +25,7 @@ def backup_command(config: Config, folder: Path, data: Path | None) -> None:
     source = (data or config.data) / FILE_NAME
     if config.database:
         raise InputError("With --database, make backups with PostgreSQL’s pg_dump.")
+    data_folder.refuse_network(source.parent)
     if not source.exists():
         raise InputError("There is nothing to back up in {folder}.", folder=source.parent)
     if folder.exists():
@@ -81,7 +82,7 @@ def _open_backup(source: Path) -> sqlite3.Connection:
         db_file.refuse_foreign_log(source)
         return db_file.read_only(source)
     # This way SQLite makes no files beside it, so it can be on a read-only disk.
-    return sqlite3.connect(source.resolve().as_uri() + "?immutable=1", uri=True)
+    return sqlite3.connect(db_file.uri_of(source) + "?immutable=1", uri=True)
 
 
 def _check(database: sqlite3.Connection, source: Path) -> None:

@@ -6,9 +6,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config, server_options
+from hopfield_lab.webapp.default_folder import DEFAULT_DATA, with_earlier_data
 
 COMMANDS = {
     "recall": "hopfield_lab.webapp.lab.cli:recall_command",
@@ -43,6 +45,8 @@ def main(ctx: click.Context, /, **options: Any) -> None:
     # Windows would write a redirected "ș" or "−" in a code page that lacks it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    if ctx.get_parameter_source("data") is ParameterSource.DEFAULT:
+        options["data"] = with_earlier_data(DEFAULT_DATA)
     ctx.obj = Config(**options)
     if ctx.invoked_subcommand is None:
         from hopfield_lab.webapp.launch import launch

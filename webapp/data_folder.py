@@ -1,5 +1,6 @@
 """The data folder's files, and the lock that lets one server at a time use them."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +8,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from filelock import FileLock, Timeout
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.command import COMMAND
 
 FILE_NAME = "lab.sqlite"
 SIDE_FILES = tuple(FILE_NAME + ending for ending in ("-wal", "-shm", "-journal"))
@@ -18,6 +22,8 @@ LOCK_FILE = "server.lock"
 ADDRESS_FILE = "server.address"
 PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
+NETWORK_PATH = re.compile(r"\\\\(?![?.]\\(?!UNC\\))")
+r"""\\server\share or \\?\UNC\server\share, but not the local \\?\C:\."""
 
 
 class InUse(Exception):
@@ -27,9 +33,22 @@ class InUse(Exception):
         self.address = address
 
 
+def refuse_network(folder: Path) -> None:
+    """SQLite's log needs shared memory and sound locks, which a network drive does not promise."""
+    if NETWORK_PATH.match(str(folder.resolve())):  # this also turns a mapped drive into its share
+        raise InputError(
+            "{folder} is on a network drive, where the database could be damaged. Choose a folder "
+            "on this computer with --data. To keep a copy on the drive, use: {command} backup",
+            code="server",
+            folder=folder,
+            command=COMMAND,
+        )
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system lifts the lock when its process ends, so a crash leaves nothing to clear up."""
+    refuse_network(folder)
     folder.mkdir(mode=PRIVATE_FOLDER, parents=True, exist_ok=True)
     lock = FileLock(folder / LOCK_FILE, timeout=0, mode=PRIVATE_FILE)
     try:
@@ -68,10 +87,19 @@ def dated_folder(parent: Path, word: str) -> Path:
 
 
 def set_aside(folder: Path, names: Iterable[str]) -> Path | None:
-    """Move those of the files that exist into a folder of their own, and return it."""
+    """Move those of the files that exist into a folder of their own, and return it.
+
+    All move or none: Windows refuses to move a file that another program has open.
+    """
     if not (present := [name for name in names if (folder / name).exists()]):
         return None
     kept = dated_folder(folder, "replaced")
-    for name in present:
-        (folder / name).rename(kept / name)
+    try:
+        for name in present:
+            (folder / name).rename(kept / name)
+    except OSError:
+        for file in list(kept.iterdir()):
+            file.rename(folder / file.name)
+        kept.rmdir()
+        raise
     return kept

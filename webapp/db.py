@@ -170,6 +170,7 @@ class Database:
                         _upgrade(connection, "head")
                         log.info("Migrated the database")
             else:
+                data_folder.refuse_network(self.path.parent)
                 db_file.refuse_foreign_log(self.path)
                 data_folder.make_private(self.path.parent)
                 if not _file_is_current(self.path):

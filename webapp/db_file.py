@@ -16,10 +16,12 @@ import threading
 import weakref
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlalchemy import Connection
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.command import COMMAND
 from hopfield_lab.webapp.data_folder import FILE_NAME, PRIVATE_FILE, dated_folder
 
 # Places in the header, from https://sqlite.org/fileformat.html
@@ -30,10 +32,14 @@ USER_VERSION = slice(60, 64)
 log = logging.getLogger(__name__)
 
 
+def uri_of(path: Path) -> str:
+    """Path.as_uri() would make a network path's server the URI's host, which SQLite refuses."""
+    return "file:" + quote(os.fsencode(path.resolve()))
+
+
 def read_only(path: Path) -> sqlite3.Connection:
     """A connection that changes nothing, not even by a checkpoint when it closes."""
-    address = path.resolve().as_uri() + "?mode=ro"
-    return sqlite3.connect(address, uri=True, check_same_thread=False)
+    return sqlite3.connect(uri_of(path) + "?mode=ro", uri=True, check_same_thread=False)
 
 
 def log_of(path: Path) -> Path:
@@ -180,7 +186,8 @@ class FileWatch:
                 copy_database(self.connection, folder / FILE_NAME)
                 log.warning(
                     "All that it held was rescued. To bring it back, stop the server and run: "
-                    'hopfield-lab restore "%s" --data "%s"',
+                    '%s restore "%s" --data "%s"',
+                    COMMAND,
                     folder,
                     folder.parent,
                 )

@@ -14,11 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import db_file
+from hopfield_lab.webapp import data_folder, db_file
 from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.db import Database, migrate
+from hopfield_lab.webapp.default_folder import with_earlier_data
 from tests.released import stored
 
 not_on_windows = pytest.mark.skipif(os.name == "nt", reason="Windows guards its files otherwise")
@@ -290,3 +291,79 @@ def test_a_restore_that_finds_no_room_changes_nothing(db, data, tmp_path, monkey
     assert "disk is full" in run(data, "restore", tmp_path / "copy").stderr
     assert not [path for path in data.iterdir() if path.is_dir()]
     assert codes_in(data) == ["A", "B"]
+
+
+def test_files_are_set_aside_all_together_or_not_at_all(tmp_path, monkeypatch):
+    def rename(file, target):
+        if file.name == "signing.key":
+            raise PermissionError
+        file.replace(target)
+
+    data = stored.data_folder(tmp_path)
+    before = contents(data)
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(PermissionError):
+        data_folder.set_aside(data, data_folder.STORED_FILES)
+    assert (contents(data), list(data.glob("replaced-*"))) == (before, [])
+
+
+def test_a_folder_may_have_any_name(tmp_path):
+    data, copy = tmp_path / "Ștefan #1 100%41", tmp_path / "copy & #2"
+    with closing(Database(Config(data=data))) as db:
+        add(db, "A")
+    assert run(data, "backup", copy).exit_code == run(data, "restore", copy).exit_code == 0
+    assert codes_in(data) == ["A"]
+
+
+def test_network_paths_are_told_from_local_ones():
+    remote = [r"\\school\staff\lab", r"\\?\UNC\school\staff", r"\\10.0.0.1\staff"]
+    local = [r"C:\lab", r"\\?\C:\lab", r"\\.\C:\lab", "/home/ana"]
+    assert list(filter(data_folder.NETWORK_PATH.match, remote + local)) == remote
+
+
+STORE = "Packages/PythonSoftwareFoundation.Python.3.{}_qbz5n2kfra8p0/LocalCache/Local/hopfield-lab"
+
+
+@pytest.mark.parametrize("latest", ["hopfield-lab", STORE.format(13)])
+def test_the_latest_data_of_release_0_1_moves_out_of_app_data_once(tmp_path, latest):
+    app_data, home = tmp_path / "Local", tmp_path / ".hopfield-lab"
+    assert with_earlier_data(home, app_data / "hopfield-lab") == home
+    older = app_data / STORE.format(11) / "lab.sqlite"
+    older.parent.mkdir(parents=True)
+    older.touch()
+    os.utime(older, (0, 0))
+    shutil.copytree(stored.data_folder(tmp_path), app_data / latest)
+    for _ in range(2):
+        assert with_earlier_data(home, app_data / "hopfield-lab") == home
+        assert codes_in(home) == sorted(stored.SHOWN["classes"])
+    assert (older.exists(), (app_data / latest).exists()) == (True, False)
+
+
+def test_data_that_cannot_move_is_used_where_it_is(tmp_path, capsys):
+    earlier = stored.data_folder(tmp_path)
+    assert with_earlier_data(tmp_path / "missing/home", earlier) == earlier
+    assert "Could not move" in capsys.readouterr().err
+
+
+if os.name == "nt":
+
+    def test_a_network_drive_takes_backups_but_not_the_live_data(db, data, tmp_path):
+        share = Path(r"\\localhost\c$", *tmp_path.parts[1:])
+        if not share.exists():
+            pytest.skip("This account cannot use the drive's share")
+        assert run(data, "backup", share / "copy").exit_code == 0
+        db.close()
+        assert run(data, "restore", share / "copy").exit_code == 0
+        assert codes_in(data) == ["A", "B"]
+        before = contents(tmp_path)
+        for words in (["--no-browser"], ["classes"], ["backup", data / "b"], ["restore", data]):
+            assert "is on a network drive" in run(share / "copy", *words).stderr
+        assert contents(tmp_path) == before
+
+    def test_a_restore_changes_nothing_while_another_program_has_a_file_open(db, data, tmp_path):
+        run(data, "backup", tmp_path / "copy")
+        add(db, "C")
+        crashed = shutil.copytree(data, tmp_path / "crashed", ignore=lambda *_: ["lab.sqlite-shm"])
+        with (crashed / "lab.sqlite-wal").open("rb"):
+            assert "Cannot restore" in run(crashed, "restore", tmp_path / "copy").stderr
+        assert codes_in(crashed) == ["A", "B", "C"]
