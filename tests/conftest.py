@@ -1,10 +1,15 @@
 import os
+import socket
 
 import pytest
+import websocket
 from hypothesis import settings
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+# Wine refuses the client's keep-alive options, which no test needs.
+websocket.DEFAULT_SOCKET_OPTION[:] = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]
 
 
 @pytest.hookimpl(wrapper=True)
