@@ -50,7 +50,9 @@ if __name__ == "__main__":
     command = Path(sys.executable).with_name("hopfield-lab")
     printed = subprocess.check_output([command, "recall", "--pattern", "3", "--seed", "1"])
     assert b'Recognised "3"' in printed
-    with tempfile.TemporaryDirectory() as folder, LiveServer(Path(folder, "data")) as server:
+    # On Windows a worker may hold the log open for a moment after the server is killed.
+    temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with temporary as folder, LiveServer(Path(folder, "data")) as server:
         check_pages(server)
         check_class(server)
         assert server.errors() == "", server.errors()

@@ -38,7 +38,7 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, invoke_without_command=True)
 @server_options
-@click.version_option(package_name="hopfield-lab")
+@click.version_option(package_name="hopfield-lab", prog_name="hopfield-lab")
 @click.pass_context
 def main(ctx: click.Context, /, **options: Any) -> None:
     """Teach and learn Hopfield networks. With no command, serves the lab."""
