@@ -35,7 +35,8 @@ class InUse(Exception):
 
 def refuse_network(folder: Path) -> None:
     """SQLite's log needs shared memory and sound locks, which a network drive does not promise."""
-    if NETWORK_PATH.match(str(folder.resolve())):  # this also turns a mapped drive into its share
+    # resolve() turns a mapped drive into its share.
+    if any(NETWORK_PATH.match(str(path)) for path in (folder.absolute(), folder.resolve())):
         raise InputError(
             "{folder} is on a network drive, where the database could be damaged. Choose a folder "
             "on this computer with --data. To keep a copy on the drive, use: {command} backup",

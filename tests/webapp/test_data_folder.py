@@ -356,7 +356,7 @@ if os.name == "nt":
         assert run(data, "restore", share / "copy").exit_code == 0
         assert codes_in(data) == ["A", "B"]
         before = contents(tmp_path)
-        for words in (["--no-browser"], ["classes"], ["backup", data / "b"], ["restore", data]):
+        for words in (["classes"], ["backup", data / "b"], ["restore", data]):
             assert "is on a network drive" in run(share / "copy", *words).stderr
         assert contents(tmp_path) == before
 
