@@ -8,11 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import click
-from platformdirs import user_data_path
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.default_folder import DEFAULT_DATA
 
-DEFAULT_DATA = user_data_path("hopfield-lab", appauthor=False)
 THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 

@@ -16,6 +16,7 @@ from hopfield_lab.webapp.classes.owners import GUEST
 from hopfield_lab.webapp.classroom import exports, passes, places
 from hopfield_lab.webapp.classroom.joining import who_are_you
 from hopfield_lab.webapp.classroom.local import state_of
+from hopfield_lab.webapp.command import COMMAND
 from hopfield_lab.webapp.hub import current_hub
 from hopfield_lab.webapp.lab_page import lab_data
 from hopfield_lab.webapp.messages import Message, Payload, parse
@@ -86,7 +87,8 @@ def teacher(code: str) -> ResponseReturnValue:
     access = request_access(code)
     classroom = access.classroom
     if not access.is_teacher:
-        return render_template("classroom/not_teacher.html", classroom=classroom), 403
+        page = render_template("classroom/not_teacher.html", classroom=classroom, command=COMMAND)
+        return page, 403
     keep_secret("teacher")
     visits.note(Role(classroom))
     data = {"lab": lab_data(), "state": state_of(classroom), "joining": _joining(classroom.code)}

@@ -29,7 +29,7 @@ export function joiningView({ code, locked, ended }, refresh) {
   return html`
     <p class="step" ?hidden=${!joining.reachable}>${_("Go to")} <strong>${address}</strong><br />${_("and type the code, or scan below")}</p>
     <p class="class-code" id="class-code" aria-label=${[...code].join(" ")} role="img">${code}</p>
-    ${joining.reachable ? scan : nothing} ${copyField(_("Link"), joining.url)}
+    ${joining.reachable ? scan : html`<strong ?hidden=${!closed}>${closed}</strong>`} ${copyField(_("Link"), joining.url)}
     ${sharingView(joining, refresh)}
     <button class="link small" @click=${openHelp}>${_("Students cannot get in?")}</button>`;
 }

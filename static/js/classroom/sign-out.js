@@ -23,7 +23,7 @@ export function teacherSignOut(code) {
   return signOutButton(
     `/c/${code}/teacher/leave`,
     () => html`<p>${_("This signs you out of all your classes on this device.")}</p>
-      <p>${_("To come back you will need a link from another device, or the command “hopfield-lab classes” on the server.")}</p>`,
+      <p>${_("To come back you will need a link from another device, or the command “classes” on the server.")}</p>`,
   );
 }
 

@@ -121,7 +121,7 @@ class Morph(SetProblem[SetOptions]):
 
     takes_run = True
     shows = ("drawing", "steps", "charts")
-    free = ("cue",)
+    free = ("cue", "drawn")
 
     def pose(self) -> None:
         names = self.dice.shuffled(self.characters())
@@ -205,7 +205,7 @@ EVERY_START = np.array(list(product((-1, 1), repeat=6)), dtype=np.int8)
 class Cycle(Problem[Options]):
     takes_run = True
     shows = ("drawing", "steps", "inspector")
-    free = ("cue",)
+    free = ("cue", "drawn")
 
     def pose(self) -> None:
         for seed in self.draws():

@@ -34,7 +34,7 @@ class Overload(Problem[OverloadOptions]):
     takes_run = True
     parts = 2
     shows = ("memories", "drawing")
-    free = ("patterns", "off", "rule", "degree", "start", "seed", "pmax1", "pmax2", "cue")
+    free = ("patterns", "off", "rule", "degree", "start", "seed", "pmax1", "pmax2", "cue", "drawn")
 
     def pose(self) -> None:
         self.pool = self.bench.models.pattern_set(self.options.patterns)
