@@ -17,6 +17,7 @@ FEWEST_DEPARTURES = 100
 MOST_QUEUED = 5000
 """A tab's own run waits for it, but what is sent to its class cannot."""
 
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 LARGE_BLOCK_BYTES = 2_000_000
 
@@ -25,9 +26,9 @@ log = logging.getLogger(__name__)
 
 def _return_large_blocks() -> None:
     """Left to itself, glibc keeps up to 64 MB of freed arrays for each thread that has made any."""
-    if platform.libc_ver()[0] == "glibc":
+    if GLIBC:
         for setting in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(setting, LARGE_BLOCK_BYTES)
+            GLIBC.mallopt(setting, LARGE_BLOCK_BYTES)
 
 
 class Caretaker:
@@ -65,6 +66,8 @@ class Caretaker:
         if self._hub.departures > max(len(self._hub.connections), FEWEST_DEPARTURES):
             self._hub.departures = 0
             gc.collect()
+        if GLIBC:
+            server.off_loop(GLIBC.malloc_trim, 0)  # returns the gaps between small blocks
 
     def report(self) -> None:
         hub, now, cpu = self._hub, time.monotonic(), time.process_time()
