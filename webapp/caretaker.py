@@ -6,8 +6,10 @@ import itertools
 import logging
 import platform
 import time
+from contextlib import suppress
 
-from hopfield_lab.webapp import server
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp import pattern_store, server
 from hopfield_lab.webapp.hub import Hub
 from hopfield_lab.webapp.transport import hang_up
 
@@ -45,6 +47,7 @@ class Caretaker:
             self.free_memory()
             if count % ROUNDS_A_REPORT == 0:
                 self.report()
+                self.note_open_sets()
 
     def clear_out(self) -> None:
         """Strangers have opened a connection but no lab. They get one round's grace."""
@@ -68,6 +71,11 @@ class Caretaker:
             gc.collect()
         if GLIBC:
             server.off_loop(GLIBC.malloc_trim, 0)  # returns the gaps between small blocks
+
+    def note_open_sets(self) -> None:
+        """A set that is open in a tab must not be deleted as unused."""
+        with suppress(InputError):
+            pattern_store.note_sets(self._hub.db, self._hub.models.sets_in_memory(), time.time())
 
     def report(self) -> None:
         hub, now, cpu = self._hub, time.monotonic(), time.process_time()

@@ -6,6 +6,7 @@ A set is deleted only to make room, and only if no link was made to it and no ro
 import hashlib
 import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -67,8 +68,12 @@ def store_set(db: Database, patterns: PatternSet) -> str:
 
 def keep_linked_sets(db: Database, link: str) -> None:
     """A link is out of our sight, so the sets that it names are kept for good."""
-    if named := SET_ID.findall(link):
-        db.write(lambda session: [_note_use(session, each, FOR_GOOD) for each in named])
+    note_sets(db, SET_ID.findall(link), FOR_GOOD)
+
+
+def note_sets(db: Database, names: Iterable[str], used: float) -> None:
+    if stored := set(filter(SET_ID.fullmatch, names)):
+        db.write(lambda session: [_note_use(session, each, used) for each in stored])
 
 
 def _note_use(session: Session, set_id: str, when: float) -> bool:

@@ -12,6 +12,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp import askers, server, storage, workers
 from hopfield_lab.webapp import hub as hub_module
 from hopfield_lab.webapp.askers import Asker, Person, give_way, working_for
+from hopfield_lab.webapp.caretaker import Caretaker
 from hopfield_lab.webapp.pattern_store import StoredSet
 from hopfield_lab.webapp.runs import models
 from hopfield_lab.webapp.turns import Turns, in_turn
@@ -222,6 +223,15 @@ def test_room_is_each_owners_and_only_what_nothing_names_is_reclaimed(
     assert dans in kept
 
 
+def test_a_set_that_is_open_in_a_tab_counts_as_used(app, hub, teacher):
+    ana = student_tab(app, teacher, "Ana")
+    name = new_set(ana.tab, 1)["setup"]["patterns"]
+    ana.tab.do("setup", patterns=name)
+    hub.db.write(lambda session: setattr(session.get(StoredSet, name), "last_used", 1.0))
+    Caretaker(hub).note_open_sets()
+    assert hub.db.read(lambda session: session.get(StoredSet, name).last_used) > 1e9
+
+
 def test_guests_cannot_take_the_room_of_a_class(app, hub, teacher, monkeypatch):
     monkeypatch.setitem(storage.GROUP_BYTES, "guests", 0)
     visitor, trial = Tab(app, guest(app)), {"recipe": {}}
@@ -245,6 +255,6 @@ def test_unused_names_go_at_once_and_those_with_work_or_present_stay(app, teache
     assert len(found) == 3 and found[0] == looked.id
     app.test_client().post(f"/c/{teacher.code}", data={"name": "Late"})
     assert teacher.do("class_remove_idle", up_to=found[-1])["ids"] == found
-    assert teacher.hears("class_removed")["ids"] == found
+    assert teacher.hears("class_removed_idle")["ids"] == found
     assert [each["name"] for each in teacher.do("class_watch")["students"]] == [*"ABC", "Late"]
     assert here.run()

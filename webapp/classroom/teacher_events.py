@@ -225,9 +225,7 @@ def remove(school: School, connection: Connection, message: AboutStudent) -> Pay
         session.delete(student_in(session, classroom, message.student))
 
     classroom = school.change(connection, message.code, edit)
-    rooms.tell(
-        school.hub, rooms.teachers(classroom.id), "class_removed", {"ids": [message.student]}
-    )
+    rooms.tell(school.hub, rooms.teachers(classroom.id), "class_removed", {"id": message.student})
     _turn_out(school, classroom, rooms.student(message.student))
     return {}
 
@@ -249,7 +247,7 @@ def remove_idle(school: School, connection: Connection, message: RemoveIdle) -> 
     if message.up_to is None:
         return {"ids": school.hub.db.read(find)}
     classroom = school.change(connection, message.code, edit)
-    rooms.tell(school.hub, rooms.teachers(class_id), "class_removed", {"ids": ids})
+    rooms.tell(school.hub, rooms.teachers(class_id), "class_removed_idle", {"ids": ids})
     _turn_out(school, classroom, *map(rooms.student, ids))
     return {"ids": ids}
 

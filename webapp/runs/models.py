@@ -107,6 +107,9 @@ class Models:
             model, network=variant.network, stable=variant.stable, keeps=(model, variant)
         )
 
+    def sets_in_memory(self) -> list[str]:
+        return [str(key[0]) for key in list(self._live)]
+
     def forget_idle(self) -> None:
         long_ago = time.monotonic() - IDLE_SECONDS
         for key, (model, used) in tuple(self._recent.items()):

@@ -55,10 +55,12 @@ export class Teaching extends Attendance {
       if (!known) this.#hear({ now: this.now, here: [seat.id] });
       this.changed();
     });
-    socket.on("class_removed", ({ ids }) => {
+    const forget = (/** @type {number[]} */ ids) => {
       this.#seat([...this.students.values()].filter(({ id }) => !ids.includes(id)));
       this.changed();
-    });
+    };
+    socket.on("class_removed", ({ id }) => forget([id]));
+    socket.on("class_removed_idle", ({ ids }) => forget(ids));
     socket.on("class_latecomers", () => this.isPresenting && request("class_greet"));
   }
 

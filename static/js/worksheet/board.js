@@ -47,10 +47,12 @@ export class Board extends EventTarget {
       this.rows.set(id, { ...row, id, name, joined_after });
       this.#changed();
     });
-    socket.on("class_removed", ({ ids }) => {
+    const forget = (/** @type {number[]} */ ids) => {
       for (const id of ids) this.rows.delete(id);
       this.#changed();
-    });
+    };
+    socket.on("class_removed", ({ id }) => forget([id]));
+    socket.on("class_removed_idle", ({ ids }) => forget(ids));
     socket.on("sheet_row", (/** @type {Row} */ row) => {
       this.#meanwhile.push(row);
       this.rows.set(row.id, row);
