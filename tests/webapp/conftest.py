@@ -2,7 +2,23 @@ import pytest
 
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.db import Database
 from tests.webapp.tab import Tab
+
+
+@pytest.fixture(autouse=True)
+def close_databases(monkeypatch):
+    """Wine keeps the files of all its processes in one server, which would run out of them."""
+    opened, open_one = [], Database.__init__
+
+    def open_and_note(db, *args, **options):
+        open_one(db, *args, **options)
+        opened.append(db)
+
+    monkeypatch.setattr(Database, "__init__", open_and_note)
+    yield
+    while opened:
+        opened.pop().close()
 
 
 @pytest.fixture

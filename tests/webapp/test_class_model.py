@@ -245,6 +245,7 @@ class Lesson:
     def restart(self):
         """What was only in memory is gone. Every tab reconnects, with the present cookies."""
         self.app.extensions["hub"].db.close()
+        self.app.extensions["hub"].db.close()
         self.app = create_app(Config(data=self.folder))
         for group in self.groups:
             group.teacher.browser.application = self.app
