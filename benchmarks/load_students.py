@@ -18,7 +18,7 @@ import msgspec
 
 SPEED = 20
 CELLS = 120
-DRAWING_GAP = 0.95 / SPEED  # as static/js/run/store.js spaces flips out
+DRAWING_GAP = 0.95 / SPEED  # as static/js/shared/run/store.js spaces flips out
 ARRIVING_AT_ONCE = 50
 HANDSHAKE = (
     b"GET /socket.io/?EIO=4&transport=websocket HTTP/1.1\r\nHost: localhost\r\n"

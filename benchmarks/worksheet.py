@@ -19,10 +19,10 @@ import websocket
 
 from benchmarks.classroom import Browser
 from benchmarks.load import pinned
-from hopfield_lab.webapp.messages import Payload
-from hopfield_lab.webapp.runs.models import Models
-from hopfield_lab.webapp.worksheet.reading import built_in
-from hopfield_lab.webapp.worksheet.sheet import Task, problem_for
+from hopfield_lab.webapp.features.worksheet.sheet import Task, problem_for
+from hopfield_lab.webapp.features.worksheet.sheet_file import built_in
+from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.web.messages import Payload
 from tests.live import LiveServer
 
 STUDENTS, SECONDS, CLICK_INTERVAL = 300, 10, 0.02
@@ -52,8 +52,8 @@ class Tab:
         return (time.perf_counter() - began) * 1000
 
 
-def right_answer(models: Models, task: Task, seed: str) -> Payload:
-    [answer] = problem_for(models, task, seed).solve()
+def right_answer(networks: NetworkCache, task: Task, seed: str) -> Payload:
+    [answer] = problem_for(networks, task, seed).solve()
     return {"task": task.id, "values": answer.values, "recipe": answer.recipe}
 
 
@@ -98,10 +98,11 @@ class Class:
 
 def measure(live: LiveServer) -> None:
     tasks = {task.kind: task for task in built_in().tasks}
-    room, models = Class(live.port), Models()
+    room, networks = Class(live.port), NetworkCache()
     seeds = column(live, "SELECT seed FROM papers ORDER BY student_id")
     numbers, runs = (
-        [right_answer(models, tasks[kind], seed) for seed in seeds] for kind in ("weight", "morph")
+        [right_answer(networks, tasks[kind], seed) for seed in seeds]
+        for kind in ("weight", "morph")
     )
     trials = {"task": tasks["which_noise"].id, "series": "ink", "noise": 38}
     heads = ("answer p50", "answer p99", "click p50", "click p99", "click max")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_dir
 
-from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp.web import i18n
 
 ROOT = Path(__file__).parents[1]
 KEYWORDS = {

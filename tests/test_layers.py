@@ -28,13 +28,18 @@ def test_nothing_imports_a_feature_from_outside_it():
         (file, name)
         for file, name in imports("webapp")
         for feature in FEATURES
-        if name.startswith(f"hopfield_lab.webapp.{feature}.")
-        and not file.startswith(f"webapp/{feature}/")
+        if name.startswith(f"hopfield_lab.webapp.features.{feature}.")
+        and not file.startswith(f"webapp/features/{feature}/")
     ] == []
 
 
 def test_runs_know_no_sockets():
-    banned = ("flask", "socketio", "hopfield_lab.webapp.hub", "hopfield_lab.webapp.connection")
+    banned = (
+        "flask",
+        "socketio",
+        "hopfield_lab.webapp.sockets.hub",
+        "hopfield_lab.webapp.sockets.connection",
+    )
     assert [found for found in imports("webapp/runs") if found[1].startswith(banned)] == []
 
 
@@ -42,4 +47,4 @@ def test_one_module_imports_eventlet():
     found = {
         file for top in ("core", "webapp") for file, name in imports(top) if "eventlet" in name
     }
-    assert found == {"webapp/server.py"}
+    assert found == {"webapp/server/event_loop.py"}

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from babel.messages.pofile import read_po
 
-from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp.web import i18n
 from tests.catalogue import ROOT, missing, source_texts
 
 translated = pytest.mark.parametrize("language", i18n.LANGUAGES[1:])

@@ -8,16 +8,17 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
-from hopfield_lab.webapp import admission, askers, assets, i18n, security, sharing
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.hosts import only_own_names
-from hopfield_lab.webapp.hub import STATUS_OF_CODE, Hub, refusal
-from hopfield_lab.webapp.logs import DiscreetFlask
-from hopfield_lab.webapp.postgres import needs_extra
-from hopfield_lab.webapp.proxy import behind_proxy
-from hopfield_lab.webapp.transport import Rooms, open_sockets
+from hopfield_lab.webapp.server import capacity, fair_share
+from hopfield_lab.webapp.server.logs import DiscreetFlask
+from hopfield_lab.webapp.sockets.engine import Rooms, open_sockets
+from hopfield_lab.webapp.sockets.hub import STATUS_OF_CODE, Hub, refusal
+from hopfield_lab.webapp.storage.postgres import needs_extra
+from hopfield_lab.webapp.web import i18n, security, sharing, static_files
+from hopfield_lab.webapp.web.hosts import only_own_names
+from hopfield_lab.webapp.web.proxy import behind_proxy
 
-FEATURES = ("lab", "trials", "classroom", "library", "experiments", "worksheet", "theory")
+FEATURES = ("lab", "classroom", "patterns", "experiments", "worksheet", "theory")
 """Each is a folder whose feature.py has register(app, hub)."""
 
 HTTP_ERRORS = {
@@ -33,32 +34,32 @@ def create_app(config: Config) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = 1_000_000
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
-    rooms = _relay(config.redis) if config.redis else Rooms()
+    rooms = _redis_queue(config.redis) if config.redis else Rooms()
     hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, rooms))
-    assets.register(app)
+    static_files.register(app)
     served = only_own_names(behind_proxy(app.wsgi_app, config), config)
     app.wsgi_app = served  # type: ignore[method-assign,assignment]
     security.register(app, config, hub.db)
     # Only workers with the same key, and so the same database, may hear each other.
     rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
-    hub.door.register(app)
-    askers.register(app, hub.people)
+    hub.capacity.register(app)
+    fair_share.register(app, hub.people)
     i18n.register(app)
     sharing.register(app)
     app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _http_error)
     for feature in FEATURES:
-        resolve_name(f"hopfield_lab.webapp.{feature}.feature:register")(app, hub)
+        resolve_name(f"hopfield_lab.webapp.features.{feature}.feature:register")(app, hub)
     return app
 
 
-def _relay(address: str) -> Rooms:
+def _redis_queue(address: str) -> Rooms:
     try:
-        from hopfield_lab.webapp.relay import Relay
+        from hopfield_lab.webapp.sockets.redis_queue import RedisQueue
     except ImportError as error:
         raise needs_extra("--redis") from error
-    return Relay(address)
+    return RedisQueue(address)
 
 
 def _refused(error: InputError, status: int | None = None) -> ResponseReturnValue:
@@ -67,7 +68,7 @@ def _refused(error: InputError, status: int | None = None) -> ResponseReturnValu
     if request.accept_mimetypes.best == "application/json":
         return answer, status
     if error.code == "full":
-        return admission.full_page()
+        return capacity.full_page()
     return render_template("error.html", message=answer["error"]["message"]), status
 
 

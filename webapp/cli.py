@@ -10,15 +10,15 @@ from click.core import ParameterSource
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config, server_options
-from hopfield_lab.webapp.default_folder import DEFAULT_DATA, with_earlier_data
+from hopfield_lab.webapp.storage.default_folder import DEFAULT_DATA, with_earlier_data
 
 COMMANDS = {
-    "recall": "hopfield_lab.webapp.lab.cli:recall_command",
-    "patterns": "hopfield_lab.webapp.library.cli:patterns_command",
-    "experiment": "hopfield_lab.webapp.experiments.cli:experiment_command",
-    "classes": "hopfield_lab.webapp.classroom.cli:classes_command",
-    "backup": "hopfield_lab.webapp.backup:backup_command",
-    "restore": "hopfield_lab.webapp.backup:restore_command",
+    "recall": "hopfield_lab.webapp.features.lab.cli:recall_command",
+    "patterns": "hopfield_lab.webapp.features.patterns.cli:patterns_command",
+    "experiment": "hopfield_lab.webapp.features.experiments.cli:experiment_command",
+    "classes": "hopfield_lab.webapp.features.classroom.cli:classes_command",
+    "backup": "hopfield_lab.webapp.commands.backup:backup_command",
+    "restore": "hopfield_lab.webapp.commands.backup:restore_command",
 }
 
 
@@ -49,6 +49,6 @@ def main(ctx: click.Context, /, **options: Any) -> None:
         options["data"] = with_earlier_data(DEFAULT_DATA)
     ctx.obj = Config(**options)
     if ctx.invoked_subcommand is None:
-        from hopfield_lab.webapp.launch import launch
+        from hopfield_lab.webapp.commands.serve import launch
 
         launch(ctx.obj)

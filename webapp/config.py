@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import click
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.default_folder import DEFAULT_DATA
+from hopfield_lab.webapp.storage.default_folder import DEFAULT_DATA
 
 THIS_COMPUTER, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from hopfield_lab.core.experiments import EXPERIMENTS
-from hopfield_lab.webapp import i18n
+from hopfield_lab.webapp.web import i18n
 from tests.browser.lesson import Lesson, press, private_link, run_at, settle
 from tests.browser.test_experiments import address
-from tests.browser.test_library import TRANSFER
+from tests.browser.test_patterns import TRANSFER
 from tests.browser.visitor import accessibility_violations, wait_for_lab
 from tests.browser.worksheet_student import Student
 from tests.live import LiveServer

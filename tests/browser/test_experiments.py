@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
 from hopfield_lab.core.patterns import to_bits
-from hopfield_lab.webapp.i18n import catalogue
+from hopfield_lab.webapp.web.i18n import catalogue
 from tests.browser.visitor import (
     PHONE,
     expect_canvas,

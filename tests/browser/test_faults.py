@@ -5,10 +5,10 @@ import itertools
 import pytest
 from playwright.sync_api import expect
 
-from hopfield_lab.webapp import streams
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.assets import version
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.sockets import streams
+from hopfield_lab.webapp.web.static_files import version
 from tests.browser.lesson import expect_tile, flips_shown, press, run_at, settle
 from tests.browser.visitor import (
     PHONE,
@@ -30,7 +30,7 @@ NO_WEBSOCKETS = (
 
 def servers_snapshot(page):
     ask = "async (path) => (await import(path)).request('snapshot')"
-    return page.evaluate(ask, f"/static/{version()}/js/socket.js")
+    return page.evaluate(ask, f"/static/{version()}/js/shared/socket.js")
 
 
 @pytest.mark.parametrize("transport", ["websocket", "polling"])
@@ -94,7 +94,9 @@ def test_the_longest_frames_are_still_drawn_one_flip_at_a_time(visit, tmp_path, 
         if heard := tab.heard():
             late = next(lateness)
             messages += [(now + late, *each) for each in heard]
-    drawn = visit("/theory").evaluate(DRAW, [f"/static/{version()}/js/run/store.js", messages])
+    drawn = visit("/theory").evaluate(
+        DRAW, [f"/static/{version()}/js/shared/run/store.js", messages]
+    )
     gaps = [after - before for before, after in itertools.pairwise(drawn)]
     assert len(drawn) > 8 * len(messages[2:-1]) > 16
     assert sum(gaps) / len(gaps) == pytest.approx(50, abs=3)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from hopfield_lab.core import perturb, recall, train
 from hopfield_lab.core.patterns import to_bits
-from hopfield_lab.webapp.assets import version
+from hopfield_lab.webapp.web.static_files import version
 from tests.browser.test_faults import servers_snapshot
 from tests.browser.test_lab import (
     CLEAN,
@@ -151,7 +151,7 @@ def test_a_click_in_mid_run_is_drawn_as_the_students_rise(lab):
 
 EQUATIONS = """async ([scripts, inspections]) => {
   const { render } = await import(`${scripts}/../vendor/lit-html.js`);
-  const { equations } = await import(`${scripts}/run/inspection.js`);
+  const { equations } = await import(`${scripts}/shared/run/inspection.js`);
   return inspections.map((inspection) => {
     const place = document.createElement("div");
     render(equations(inspection, true), place);
@@ -254,7 +254,7 @@ def test_noise_set_while_offline_is_in_force_afterwards(lab, own_server):
 
 SLIDER = """async (scripts) => {
   const { render } = await import(`${scripts}/../vendor/lit-html.js`);
-  const { sliderField } = await import(`${scripts}/fields.js`);
+  const { sliderField } = await import(`${scripts}/shared/fields.js`);
   const slider = { label: "Refused", reading: "", value: 3, max: 9, set: async () => {} };
   render(sliderField(slider), document.getElementById("toasts"));
 }"""
@@ -298,7 +298,7 @@ def test_undo_brings_back_the_clicks_that_a_noise_slider_replaced(lab):
 
 
 PARSE = """async ([scripts, texts, whole]) => {
-  const { readingsOf } = await import(`${scripts}/i18n.js`);
+  const { readingsOf } = await import(`${scripts}/shared/i18n.js`);
   return texts.map((text) => readingsOf(text, { whole }));
 }"""
 
@@ -387,7 +387,7 @@ def test_another_order_keeps_the_focus_and_the_noise(lab):
         expect(again).to_be_focused()
     snapshot = servers_snapshot(page)
     ask = "async ([path, recipe]) => (await import(path)).damageOf(recipe)"
-    assert page.evaluate(ask, [f"{SCRIPTS}/run/recipe.js", snapshot]) == "rerun"
+    assert page.evaluate(ask, [f"{SCRIPTS}/shared/run/recipe.js", snapshot]) == "rerun"
     assert snapshot["cue"] == STATES[0]
 
 
@@ -413,7 +413,7 @@ def test_a_restore_waits_quietly_for_a_paused_class_to_go_on(visit):
       const session = new (await import(path)).Session(() => []);
       return session.deliver("restore", { setup: { start: "4", seed: 77 } });
     }"""
-    assert page.evaluate(deliver, f"{SCRIPTS}/run/session.js")["setup"]["seed"] == 77
+    assert page.evaluate(deliver, f"{SCRIPTS}/shared/run/session.js")["setup"]["seed"] == 77
     assert (len(refusals), page.inner_text("#toasts")) == (2, "")
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lesson import Lesson
-from tests.browser.test_library import expect_names, pick_file, press
+from tests.browser.test_patterns import expect_names, pick_file, press
 from tests.browser.visitor import (
     HOST,
     accessibility_violations,

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hopfield_lab.webapp.addresses import network_addresses
+from hopfield_lab.webapp.web.addresses import network_addresses
 from tests.browser.lesson import Lesson, button, press
 from tests.browser.visitor import accessibility_violations, wait_for_lab
 

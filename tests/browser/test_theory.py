@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hopfield_lab.core import perturb, preset
-from hopfield_lab.webapp.theory.figures import figures
+from hopfield_lab.webapp.features.theory.figures import figures
 from tests.browser.visitor import canvas_bits, until, wait_for_lab
 
 

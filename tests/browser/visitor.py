@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from hopfield_lab.webapp.hosts import local_name
+from hopfield_lab.webapp.web.hosts import local_name
 
 # Like a class's http://192.168.… address, this is not a secure context.
 HOST = local_name()

@@ -35,7 +35,7 @@ class Student:
         self.page.evaluate(
             """async () => {
               const entry = document.querySelector("script[type=module]").src;
-              const { request } = await import(new URL("../socket.js", entry));
+              const { request } = await import(new URL("../shared/socket.js", entry));
               for (const _ of [1, 2, 3]) await request("snapshot");
               for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
             }"""

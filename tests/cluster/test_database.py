@@ -9,9 +9,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from hopfield_lab.webapp import db
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.storage import db
 from tests.cluster.services import DEPLOY, PASSWORD, free_port, workers_together
 from tests.faults.random_requests import Mischief
 from tests.live import LiveServer

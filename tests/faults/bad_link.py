@@ -35,13 +35,13 @@ class BadLink:
 
     async def _serve(self):
         self._loop, self._over = asyncio.get_running_loop(), asyncio.Event()
-        listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        listener = await asyncio.start_server(self._redis_queue, "127.0.0.1", 0)
         self.port = listener.sockets[0].getsockname()[1]
         self._ready.set()
         await self._over.wait()
         listener.close()
 
-    async def _relay(self, from_client, to_client):
+    async def _redis_queue(self, from_client, to_client):
         with suppress(OSError, asyncio.CancelledError):
             from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target)
             self._writers |= {to_client, to_server}

@@ -6,9 +6,9 @@ from msgspec import inspect
 
 from hopfield_lab.core.activation import ORDERS, TIES
 from hopfield_lab.core.rules import RULES
-from hopfield_lab.webapp import server
 from hopfield_lab.webapp.runs.timeline import Timeline
-from tests.webapp.school import Person, Pupil, Teacher
+from hopfield_lab.webapp.server import event_loop
+from tests.webapp.people import Person, Pupil, Teacher
 from tests.webapp.tab import recipe_of, tick
 
 JUNK = [None, True, -1, 0, 2**31, 2**63, 10**30, 1e308, -0.5, "", "\0", "ș" * 300, "' OR 1=1 --"]
@@ -70,7 +70,7 @@ class Mischief:
         before = tab.do("snapshot")
         tab.heard()
         tick(self.app)
-        server.sleep()
+        event_loop.sleep()
         news, after = tab.heard(), tab.do("snapshot")
         if after["run"] == before["run"]:
             flips = [j for event, heard in news if event == "flips" for j in heard["neurons"]]

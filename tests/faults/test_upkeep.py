@@ -10,9 +10,10 @@ import websocket
 from flask import request
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import admission, caretaker, logs, server, transport
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.server import capacity, event_loop, housekeeping, logs
+from hopfield_lab.webapp.sockets import engine
 from tests.webapp.tab import Tab
 from tests.wire import ENDLESS
 
@@ -33,7 +34,7 @@ def test_a_person_past_their_share_waits_in_every_tab_and_another_does_not(app, 
         if seconds:
             raise InputError("Waited.")
 
-    monkeypatch.setattr(server, "sleep", sleep)
+    monkeypatch.setattr(event_loop, "sleep", sleep)
     assert "no request named" in modest.ask("nothing")["error"]["message"]
     assert again.ask("nothing")["error"]["message"] == "Waited."
 
@@ -55,15 +56,15 @@ def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips)
 @pytest.mark.parametrize("size", [1, 125, 126, 65_535, 65_536])
 def test_frames_are_those_of_a_websocket_library(size):
     theirs = websocket.ABNF(fin=1, opcode=1, mask_value=0, data=b"4" * size).format()
-    assert transport._text_frame(b"4" * size) == theirs
+    assert engine._text_frame(b"4" * size) == theirs
 
 
-@pytest.mark.parametrize(("capacity", "status"), [(None, 503), (10, 200)])
+@pytest.mark.parametrize(("most_tabs", "status"), [(None, 503), (10, 200)])
 def test_a_server_that_falls_behind_is_full_unless_told_its_capacity(
-    tmp_path, monkeypatch, capacity, status
+    tmp_path, monkeypatch, most_tabs, status
 ):
-    monkeypatch.setattr(admission, "FEWEST_TABS", 1)
-    app = create_app(Config(data=tmp_path, capacity=capacity))
+    monkeypatch.setattr(capacity, "FEWEST_TABS", 1)
+    app = create_app(Config(data=tmp_path, capacity=most_tabs))
     Tab(app)
     inside = app.test_client()
     assert inside.get("/").status_code == 200
@@ -77,10 +78,10 @@ def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
     well, deaf, stranger = transports = [Mock(queue=queue.Queue()) for _ in range(3)]
     for tab, link in zip(hub.connections.values(), (well, deaf), strict=True):
         tab.transport = link
-    for _ in range(caretaker.MOST_QUEUED + 1):
+    for _ in range(housekeeping.MOST_QUEUED + 1):
         deaf.queue.put("news")
     hub.socketio.server.eio.sockets.update(enumerate(transports))
-    rounds = caretaker.Caretaker(hub)
+    rounds = housekeeping.Housekeeping(hub)
     rounds.clear_out()
     assert [each.close.called for each in transports] == [False, True, False]
     rounds.clear_out()
@@ -101,7 +102,7 @@ def test_the_log_reports_the_load(app, caplog):
     tab.do("setup", ENDLESS)
     tab.do("play")
     tab.ask("nothing")
-    caretaker.Caretaker(app.extensions["hub"]).report()
+    housekeeping.Housekeeping(app.extensions["hub"]).report()
     assert "tabs=1 playing=1" in caplog.text and "requests=3 refused=1 failed=0" in caplog.text
 
 

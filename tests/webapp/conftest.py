@@ -2,7 +2,7 @@ import pytest
 
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.db import Database
+from hopfield_lab.webapp.storage.db import Database
 from tests.webapp.tab import Tab
 
 

@@ -5,8 +5,8 @@ from io import BytesIO
 
 import msgspec
 
-from hopfield_lab.webapp.worksheet.seats import own_seat
-from tests.webapp.school import Person
+from hopfield_lab.webapp.features.worksheet.workspaces import own_workspace
+from tests.webapp.people import Person
 
 
 def lone_student(app, browser=None):
@@ -18,9 +18,9 @@ def lone_student(app, browser=None):
 def problem_of(person, number):
     """The id of the person's task with that number, and their version of it."""
     hub = person.app.extensions["hub"]
-    seat = own_seat(hub.db, person.tab.connection.browser, person.code)
-    task = seat.plan.sheet.tasks[number - 1]
-    return task.id, seat.problem(hub.models, task)
+    workspace = own_workspace(hub.db, person.tab.connection.browser, person.code)
+    task = workspace.assigned.sheet.tasks[number - 1]
+    return task.id, workspace.problem(hub.networks, task)
 
 
 def message_for(task, answer):

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from hopfield_lab.webapp import server
-from hopfield_lab.webapp.classes import limits
-from tests.webapp.school import Person, Pupil, Teacher, cookie_name, until
+from hopfield_lab.webapp.roster import limits
+from hopfield_lab.webapp.server import event_loop
+from tests.webapp.people import Person, Pupil, Teacher, cookie_name, until
 
 ROLES = ("stranger", "removed", "other student", "other teacher", "student", "teacher")
 ANYONE, NOBODY = set(ROLES), set()
@@ -250,7 +250,7 @@ def test_past_the_limit_guesses_take_turns_and_the_right_code_gets_in(app, peopl
         answers.append(browser.get(f"/c/{code}").status_code)
 
     for _ in range(20):
-        server.spawn(guess, guesser, "AAAAAA")
+        event_loop.spawn(guess, guesser, "AAAAAA")
     until(app, lambda: answers)
     guess(app.test_client(), people["teacher"].code)
     until(app, lambda: len(answers) == 21)
@@ -264,7 +264,7 @@ def test_past_the_limit_guesses_take_turns_and_the_right_code_gets_in(app, peopl
 def test_past_the_limit_a_try_is_slowed_and_not_refused(app, monkeypatch, action, path, status):
     code, pauses = Teacher(app).code, []
     monkeypatch.setitem(limits.LIMITS, action, (2, 0.001))
-    monkeypatch.setattr(limits, "server", SimpleNamespace(sleep=pauses.append))
+    monkeypatch.setattr(limits, "event_loop", SimpleNamespace(sleep=pauses.append))
     posts = [app.test_client().post(f"/c/{code}{path}", data={"name": name}) for name in "xyz"]
     assert [answer.status_code for answer in posts] == [status] * 3
     assert pauses == [1000]

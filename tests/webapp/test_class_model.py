@@ -15,7 +15,7 @@ import pytest
 
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from tests.webapp.school import Person, Teacher
+from tests.webapp.people import Person, Teacher
 from tests.webapp.solver import download, upload
 from tests.webapp.tab import Tab, recipe_of
 

@@ -12,12 +12,12 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.classes.tables import CODE_LETTERS
-from hopfield_lab.webapp.classroom import names, passes, records, wall
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.db import Base
-from tests.webapp.school import Pupil, Teacher, until
+from hopfield_lab.webapp.features.classroom import enrolment, names, records, wall
+from hopfield_lab.webapp.roster.tables import CODE_LETTERS
+from hopfield_lab.webapp.storage.db import Base
+from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import recipe_of, tick
 
 
@@ -83,7 +83,7 @@ def test_locking_and_the_size_limit_stop_only_newcomers(app, teacher, ana, monke
     assert "locked" in join(app, teacher.code).text
     assert Pupil(app, teacher.code, browser=ana.browser).id == ana.id
     teacher.do("class_set", locked=False)
-    monkeypatch.setattr(passes, "MOST_STUDENTS", 2)
+    monkeypatch.setattr(enrolment, "MOST_STUDENTS", 2)
     assert [join(app, teacher.code, name=name).status_code for name in "xy"] == [303, 400]
 
 
@@ -115,7 +115,7 @@ def test_a_student_is_offline_when_their_last_tab_closes(app, teacher, ana):
     second.tab.client.disconnect()
     assert teacher.heard("class_wall")[-1]["left"] == [ana.id]
     teacher.tab.client.disconnect()
-    until(app, lambda: not app.extensions["school"].classes)
+    until(app, lambda: not app.extensions["registry"].classes)
     assert len(app.extensions["hub"].clock) == 0
 
 
@@ -224,7 +224,7 @@ def test_a_link_carries_a_student_or_the_teacher_to_another_device_once(app, tea
 
 def test_an_old_link_is_refused(app, teacher, monkeypatch):
     url = teacher.browser.post(f"/c/{teacher.code}/teacher/link", json={}).json["url"]
-    tomorrow = time.time() + passes.INVITATION_SECONDS + 1
+    tomorrow = time.time() + enrolment.INVITATION_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     assert app.test_client().post(urlsplit(url).path).status_code == 403
 

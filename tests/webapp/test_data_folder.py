@@ -14,12 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import data_folder, db_file
-from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.db import Database, migrate
-from hopfield_lab.webapp.default_folder import with_earlier_data
+from hopfield_lab.webapp.roster.tables import Classroom
+from hopfield_lab.webapp.storage import data_folder, db_file
+from hopfield_lab.webapp.storage.db import Database, migrate
+from hopfield_lab.webapp.storage.default_folder import with_earlier_data
 from tests.released import stored
 
 not_on_windows = pytest.mark.skipif(os.name == "nt", reason="Windows guards its files otherwise")

@@ -11,12 +11,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import db, server
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.browser import digest
-from hopfield_lab.webapp.classes.tables import Classroom, Student
 from hopfield_lab.webapp.config import Config
-from tests.webapp.school import Pupil, Teacher, until
+from hopfield_lab.webapp.roster.tables import Classroom, Student
+from hopfield_lab.webapp.server import event_loop
+from hopfield_lab.webapp.storage import db
+from hopfield_lab.webapp.web.browser import digest
+from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import Tab
 
 REVISIONS = db.revisions()
@@ -149,8 +150,8 @@ def test_writes_share_a_commit_fail_alone_and_stall_nobody(app, hub):
             outcomes[number] = error
 
     for number in range(20):
-        server.spawn(write, number)
-    server.sleep()
+        event_loop.spawn(write, number)
+    event_loop.sleep()
     # With the writer stuck, reading and the lab go on.
     assert codes(hub) == set()
     assert Tab(app).finish()[1]["verdict"]["kind"] == "recalled"

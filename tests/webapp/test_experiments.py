@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
-from hopfield_lab.webapp import server, workers
 from hopfield_lab.webapp.cli import main
-from hopfield_lab.webapp.experiments import orders
-from hopfield_lab.webapp.i18n import catalogue
+from hopfield_lab.webapp.features.experiments import request
 from hopfield_lab.webapp.runs import links
+from hopfield_lab.webapp.server import event_loop, workers
+from hopfield_lab.webapp.web.i18n import catalogue
 from tests.core.test_experiments import SMALL
 from tests.webapp.tab import Tab, recipe_of
 
@@ -24,7 +24,7 @@ def wait_until(condition):
     deadline = time.monotonic() + 60
     while not (found := condition()):
         assert time.monotonic() < deadline
-        server.sleep(0.005)
+        event_loop.sleep(0.005)
     return found
 
 
@@ -58,7 +58,7 @@ def test_page_python_and_command_agree_and_a_trial_opens_in_the_lab(app, tab, na
     assert "trials" in ran.stderr
 
     pick = [row["pick"] for row in rows if row["pick"]][-1]
-    listed = app.test_client().post("/experiments/trials", json={"order": order, "pick": pick})
+    listed = app.test_client().post("/experiments/trials", json={"request": order, "pick": pick})
     trial = listed.json["trials"][-1]
     query = dict(parse_qsl(urlsplit(trial["link"]).query, keep_blank_values=True))
     recipe = msgspec.json.decode(msgspec.json.encode(links.from_query(query)))
@@ -103,7 +103,7 @@ def test_a_workers_death_is_explained_and_a_new_try_works(tab):
         for worker in workers.pool.workers:
             if worker.process:
                 worker.process.kill()
-        server.sleep(0.05)
+        event_loop.sleep(0.05)
     assert (news[0]["query"], news[0]["error"]["code"]) == (first["query"], "worker")
     assert outcome(tab, tab.do("experiment", settings={"trials": 6}))["done"] == 528
 
@@ -153,7 +153,7 @@ def test_the_page_names_a_setting_by_its_label_and_the_command_by_its_name(app, 
     "pick", [{"blocks": [5]}, {"blocks": []}, {"first": -1}, {"count": 0}, {"count": 10**30}]
 )
 def test_a_bad_pick_is_refused(app, pick):
-    asked = {"order": {}, "pick": pick}
+    asked = {"request": {}, "pick": pick}
     answer = app.test_client().post("/experiments/trials", json=asked, headers=JSON)
     assert (answer.status_code, answer.json["error"]["code"]) == (400, "invalid")
 
@@ -167,12 +167,12 @@ def test_the_landscape_draws_the_students_run_with_its_edits_and_so_does_its_lin
     path = [row for row in outcome(tab, first)["rows"] if row["kind"] == "path"]
     assert (first["has_run"], first["settings"]["first"]) == (True, "4")
     assert path[-1]["flips"] == settled["verdict"]["flips"]
-    network = hub.models.get(orders.Setup()).network
+    network = hub.networks.get(request.Setup()).network
     state = [int(bit) * 2 - 1 for bit in settled["state"]]
     assert path[-1]["energy"] == pytest.approx(network.energy(state))
 
-    linked = orders.from_query(dict(parse_qsl(first["query"], keep_blank_values=True)))
-    assert linked.to_query(linked.experiment(hub.models)) == first["query"]
+    linked = request.from_query(dict(parse_qsl(first["query"], keep_blank_values=True)))
+    assert linked.to_query(linked.experiment(hub.networks)) == first["query"]
 
 
 @pytest.mark.parametrize("cut_short", [{"max_sweeps": 1}, {"temperature": 0.2, "max_sweeps": 4}])
@@ -186,7 +186,7 @@ def test_the_curve_for_a_class_agrees_with_the_verdicts_of_runs_cut_short(app, c
 
 def test_a_link_that_release_0_1_made_gives_the_same_runs(hub):
     query = "name=temperature&trials=4&sweeps=25&sizes=1024&max_temperature=0.8&steps=3&seed=1"
-    experiment, tally = orders.from_query(dict(parse_qsl(query))).experiment(hub.models), {}
+    experiment, tally = request.from_query(dict(parse_qsl(query))).experiment(hub.networks), {}
     for chunk in experiment.chunks():
         experiment.add(tally, experiment.run(chunk))
     assert [row.values["overlap"] for row in experiment.table(tally)] == [

@@ -1,9 +1,9 @@
 import pytest
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import i18n
-from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.web import i18n
+from hopfield_lab.webapp.web.messages import parse
 
 
 def refusal(data, kind=Recipe, **options):

@@ -10,11 +10,11 @@ from hopfield_lab.core import hinit, hrec, perturb, preset, recall, train
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp.cli import main
-from hopfield_lab.webapp.connection import REQUEST_BURST
-from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs import timeline
 from hopfield_lab.webapp.runs.links import from_query
 from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.sockets.connection import REQUEST_BURST
+from hopfield_lab.webapp.web.messages import parse
 from tests import oracle
 from tests.webapp.tab import Tab, recipe_of, tick
 

@@ -14,10 +14,11 @@ import socketio
 from click.testing import CliRunner
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import launch, logs
-from hopfield_lab.webapp.classes.tables import Classroom
 from hopfield_lab.webapp.cli import main
+from hopfield_lab.webapp.commands import serve
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.roster.tables import Classroom
+from hopfield_lab.webapp.server import logs
 from tests.live import LiveServer
 from tests.wire import Browser
 
@@ -144,7 +145,7 @@ def test_stopping_saves_what_is_in_memory_even_if_one_part_fails(hub, caplog):
         hub.db.write(lambda session: session.add(Classroom(code="LAST", name="x")))
 
     hub.closers[:0] = [lambda: 1 / 0, save]
-    launch.stop(hub)
+    serve.stop(hub)
     assert "ZeroDivisionError" in caplog.text
     assert b"LAST" in hub.db.path.read_bytes()
     with pytest.raises(InputError, match="stopping"):

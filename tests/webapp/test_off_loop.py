@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import server
+from hopfield_lab.webapp.server import event_loop
 
 
 def test_a_refusal_frees_its_arrays_without_the_garbage_collector():
@@ -21,7 +21,7 @@ def test_a_refusal_frees_its_arrays_without_the_garbage_collector():
     gc.disable()
     try:
         with suppress(InputError):
-            server.off_loop(train)
+            event_loop.off_loop(train)
         assert [each() for each in made] == [None]
     finally:
         gc.enable()

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.library import own_sets
+from hopfield_lab.webapp.features.patterns import own_sets
+from hopfield_lab.webapp.storage import quota
 from tests.released.stored import BROWSERS, client_of, data_folder
-from tests.webapp.school import Pupil, Teacher
+from tests.webapp.people import Pupil, Teacher
 from tests.webapp.tab import Tab
 
 REQUESTS = itertools.count(1000)
@@ -63,7 +63,7 @@ def test_a_set_keeps_its_title_marks_and_rule(me, tab):
 def test_a_presets_copy_is_not_the_preset(me, hub):
     patterns = me.save(FIRST, 0, patterns="tiny")["set"]["patterns"]
     assert patterns.startswith("set-")
-    assert hub.models.pattern_set(patterns).names == ["A", "B"]
+    assert hub.networks.pattern_set(patterns).names == ["A", "B"]
 
 
 def test_two_sets_with_equal_content_stay_two(me):
@@ -154,7 +154,7 @@ def test_past_the_limit_a_new_set_is_refused_and_the_others_still_change(app, me
 
 def test_a_full_server_refuses_a_version_whole(me, monkeypatch):
     me.save(FIRST, 0)
-    monkeypatch.setattr(storage, "OWNER_BYTES", 0)
+    monkeypatch.setattr(quota, "OWNER_BYTES", 0)
     assert me.save(FIRST, 1)["error"]["code"] == me.save(SECOND, 0)["error"]["code"] == "storage"
     assert [each["version"] for each in me.get()["sets"]] == [1]
 

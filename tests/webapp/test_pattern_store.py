@@ -4,9 +4,9 @@ import pytest
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import PatternSet
-from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.pattern_store import store_set
+from hopfield_lab.webapp.storage import quota
+from hopfield_lab.webapp.storage.pattern_store import store_set
 from tests.webapp.tab import Tab
 
 
@@ -15,14 +15,14 @@ def some_set(count=3, shape=(3, 5), seed=1):
 
 
 def used(hub):
-    return hub.db.read(lambda session: session.get(storage.Usage, "guests").used)
+    return hub.db.read(lambda session: session.get(quota.Usage, "guests").used)
 
 
 @pytest.mark.parametrize(("count", "shape"), [(1, (1, 1)), (3, (3, 5)), (1024, (64, 64))])
 def test_a_set_outlives_the_server(hub, count, shape):
     patterns = some_set(count, shape)
     set_id = store_set(hub.db, patterns)
-    found = create_app(hub.config).extensions["hub"].models.pattern_set(set_id)
+    found = create_app(hub.config).extensions["hub"].networks.pattern_set(set_id)
     assert found.names == patterns.names
     assert np.array_equal(found.cells, patterns.cells)
 
@@ -44,14 +44,14 @@ def test_the_id_follows_cells_names_and_shape(hub):
 def test_a_miss_is_not_remembered(hub, tmp_path):
     elsewhere = create_app(type(hub.config)(data=tmp_path / "other")).extensions["hub"]
     set_id = store_set(elsewhere.db, some_set())
-    assert hub.models.find_stored(set_id) is None
+    assert hub.networks.find_stored(set_id) is None
     store_set(hub.db, some_set())
-    assert hub.models.find_stored(set_id).names == some_set().names
+    assert hub.networks.find_stored(set_id).names == some_set().names
 
 
 def test_a_full_store_refuses_new_sets_and_breaks_no_link(app, hub, monkeypatch):
     set_id = store_set(hub.db, some_set())
-    monkeypatch.setitem(storage.GROUP_BYTES, "guests", used(hub))
+    monkeypatch.setitem(quota.GROUP_BYTES, "guests", used(hub))
     with pytest.raises(InputError, match="no room left"):
         store_set(hub.db, some_set(seed=2))
     assert store_set(hub.db, some_set()) == set_id
@@ -59,8 +59,8 @@ def test_a_full_store_refuses_new_sets_and_breaks_no_link(app, hub, monkeypatch)
 
 
 def test_large_sets_leave_room_for_small_ones(hub, monkeypatch):
-    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 150_000)
+    monkeypatch.setitem(quota.GROUP_BYTES, "guests", 150_000)
     store_set(hub.db, some_set(100, (64, 64)))
     with pytest.raises(InputError, match="no room left"):
         store_set(hub.db, some_set(100, (64, 64), seed=2))
-    assert hub.models.find_stored(store_set(hub.db, some_set()))
+    assert hub.networks.find_stored(store_set(hub.db, some_set()))

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hopfield_lab.core import preset
 from hopfield_lab.core.formats import About, read_patterns, write_patterns
 from hopfield_lab.webapp.cli import main
-from hopfield_lab.webapp.pattern_options import pattern_options
+from hopfield_lab.webapp.commands.pattern_options import pattern_options
 
 DIGITS = preset("lab").cells
 

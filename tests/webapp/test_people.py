@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.classes import visits
 from hopfield_lab.webapp.config import Config
-from tests.webapp.school import Person, Pupil, Teacher, cookie_name
+from hopfield_lab.webapp.roster import visits
+from tests.webapp.people import Person, Pupil, Teacher, cookie_name
 from tests.webapp.solver import answer, gradebook, lone_student, problem_of
 from tests.webapp.tab import Tab, embedded
 

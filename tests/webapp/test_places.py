@@ -2,8 +2,8 @@
 
 import pytest
 
-from hopfield_lab.webapp.classroom import places
-from tests.webapp.school import Person, Pupil, Teacher, until
+from hopfield_lab.webapp.features.classroom import places
+from tests.webapp.people import Person, Pupil, Teacher, until
 from tests.webapp.tab import embedded, recipe_of, tick
 
 NOISY = {"start": "3", "pmax1": 0.75, "pmax2": 0.75, "seed": 1}
@@ -32,7 +32,9 @@ def send(teacher, ana, **setup):
 def saved(app):
     """Wait until every place is on disk."""
     tick(app, 3)
-    until(app, lambda: not any(local.saver for local in app.extensions["school"].classes.values()))
+    until(
+        app, lambda: not any(local.saver for local in app.extensions["registry"].classes.values())
+    )
 
 
 def latest(app, ana):

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from hopfield_lab.webapp.app import create_app
-from hopfield_lab.webapp.classroom import local, stage
-from tests.webapp.school import Pupil, Teacher, until
+from hopfield_lab.webapp.features.classroom import live_class, presentation
+from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import tick
 
 
@@ -64,7 +64,7 @@ def test_followers_get_every_flip_and_can_join_in_mid_run(app, teacher):
 
 
 def test_too_many_flips_at_once_go_as_the_state_they_led_to(app, teacher, monkeypatch):
-    monkeypatch.setattr(stage, "MOST_FLIPS_SENT", 5)
+    monkeypatch.setattr(presentation, "MOST_FLIPS_SENT", 5)
     ana = Pupil(app, teacher.code)
     teacher.do("class_present")
     _, settled = teacher.tab.finish()
@@ -85,13 +85,13 @@ def test_a_presentation_resumes_only_if_it_is_still_the_classs(app, teacher):
 def test_students_are_released_when_the_presenter_stays_away(app, teacher, monkeypatch):
     ana = Pupil(app, teacher.code)
     teacher.do("class_present")
-    [here] = app.extensions["school"].classes.values()
-    now = time.time() + 2 * local.PRESENTER_GRACE
+    [here] = app.extensions["registry"].classes.values()
+    now = time.time() + 2 * live_class.PRESENTER_GRACE
     monkeypatch.setattr(time, "time", lambda: now)
     until(app, lambda: here.classroom.presenter_seen == now)
     assert not ana.tab.ask("play")["ok"]
     teacher.tab.client.disconnect()
-    now += 2 * local.PRESENTER_GRACE
+    now += 2 * live_class.PRESENTER_GRACE
     ana.hears("class_state", lambda state: state["presenter"] is None)
     ana.tab.do("play")
 

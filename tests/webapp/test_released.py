@@ -9,8 +9,8 @@ from hopfield_lab.core import read_patterns
 from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.messages import parse
 from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.web.messages import parse
 from tests.released.stored import (
     BUILT_IN_CLASS,
     FOLDER,
@@ -19,7 +19,7 @@ from tests.released.stored import (
     client_of,
     data_folder,
 )
-from tests.webapp.school import Person, Teacher
+from tests.webapp.people import Person, Teacher
 from tests.webapp.solver import download, gradebook, upload
 from tests.webapp.tab import Tab, embedded, recipe_of
 

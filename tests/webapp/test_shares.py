@@ -9,14 +9,15 @@ import pytest
 from sqlalchemy import func, select
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import askers, server, storage, workers
-from hopfield_lab.webapp import hub as hub_module
-from hopfield_lab.webapp.askers import Asker, Person, give_way, working_for
-from hopfield_lab.webapp.caretaker import Caretaker
-from hopfield_lab.webapp.pattern_store import StoredSet
-from hopfield_lab.webapp.runs import models
-from hopfield_lab.webapp.turns import Turns, in_turn
-from tests.webapp.school import Pupil, Teacher, until
+from hopfield_lab.webapp.runs import network_cache
+from hopfield_lab.webapp.server import event_loop, fair_share, workers
+from hopfield_lab.webapp.server.fair_share import Person, Requester, give_way, working_for
+from hopfield_lab.webapp.server.housekeeping import Housekeeping
+from hopfield_lab.webapp.server.threads import Turns, in_turn
+from hopfield_lab.webapp.sockets import hub as hub_module
+from hopfield_lab.webapp.storage import quota
+from hopfield_lab.webapp.storage.pattern_store import StoredSet
+from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import Tab
 
 NETWORK_BYTES = 530_000
@@ -62,7 +63,7 @@ def test_refused_work_keeps_nothing(hub, way):
         "thread": lambda large: in_turn(refuse, large),
         "read": lambda large: hub.db.read(lambda session: refuse(large)),
         "write": lambda large: hub.db.write(lambda session: refuse(large)),
-        "worker": lambda large: workers.run(models.preset, large),
+        "worker": lambda large: workers.run(network_cache.preset, large),
     }
     large = Large()
     remains = weakref.ref(large)
@@ -74,7 +75,7 @@ def test_refused_work_keeps_nothing(hub, way):
 
 @pytest.mark.usefixtures("no_collector")
 def test_a_persons_networks_are_bounded_until_a_tab_closes(app, teacher, monkeypatch):
-    monkeypatch.setattr(models, "PERSON_BYTES", 2.5 * NETWORK_BYTES)
+    monkeypatch.setattr(network_cache, "PERSON_BYTES", 2.5 * NETWORK_BYTES)
     ana = Pupil(app, teacher.code)
     second, third = Tab(app, ana.browser), Tab(app, ana.browser)
     assert all(network(ana.tab, seed)["ok"] for seed in range(5))
@@ -87,7 +88,7 @@ def test_a_persons_networks_are_bounded_until_a_tab_closes(app, teacher, monkeyp
 
 def test_a_full_server_keeps_room_for_small_networks_and_the_teacher(app, teacher, monkeypatch):
     for name, networks in {"COMMON": 2.2, "RESERVE": 0.6, "LITTLE": 0.5}.items():
-        monkeypatch.setattr(models, f"{name}_BYTES", networks * NETWORK_BYTES)
+        monkeypatch.setattr(network_cache, f"{name}_BYTES", networks * NETWORK_BYTES)
     tabs = [Tab(app, guest(app)) for _ in range(3)]
     assert [network(tab, seed)["ok"] for seed, tab in enumerate(tabs)] == [True, True, False]
     assert network(tabs[2], 0)["ok"], "a network that is there costs nothing more"
@@ -96,14 +97,14 @@ def test_a_full_server_keeps_room_for_small_networks_and_the_teacher(app, teache
 
 
 def test_a_large_idle_network_is_forgotten(hub, tab, monkeypatch):
-    monkeypatch.setattr(models, "LARGE_BYTES", 0)
+    monkeypatch.setattr(network_cache, "LARGE_BYTES", 0)
     network(tab, 1)
     weights = weakref.ref(tab.connection.player.timeline.model.network)
     network(tab, 2)
-    hub.models.forget_idle()
+    hub.networks.forget_idle()
     assert weights()
-    monkeypatch.setattr(models, "IDLE_SECONDS", -1)
-    hub.models.forget_idle()
+    monkeypatch.setattr(network_cache, "IDLE_SECONDS", -1)
+    hub.networks.forget_idle()
     assert weights() is None
 
 
@@ -121,12 +122,12 @@ def test_long_work_gets_its_share_of_the_loop_over_all_of_a_persons_requests(mon
     def sleep(seconds=0):
         clock.now += seconds and seconds + 1e-9
 
-    monkeypatch.setattr(askers, "time", fake_time)
-    monkeypatch.setattr(askers, "server", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(fair_share, "time", fake_time)
+    monkeypatch.setattr(fair_share, "event_loop", SimpleNamespace(sleep=sleep))
     person = Person()
 
     def work(slices):
-        with working_for(Asker(person)):
+        with working_for(Requester(person)):
             for _ in range(slices):
                 clock.now += 0.01
                 clock.busy += 0.01
@@ -147,24 +148,24 @@ def test_turns_go_round_people_and_skip_those_who_left():
 
     def ask(name, person):
         try:
-            with working_for(Asker(person, lambda: name in left)), turns.take():
-                server.sleep(0.001)
+            with working_for(Requester(person, lambda: name in left)), turns.take():
+                event_loop.sleep(0.001)
                 order.append(name)
         except InputError as error:
             order.append(error.code)
 
     for name, person in [("first", greedy), ("gone", greedy), ("last", greedy), ("b", Person())]:
-        server.spawn(ask, name, person)
-    server.sleep()
+        event_loop.spawn(ask, name, person)
+    event_loop.sleep()
     left.append("gone")
     while len(order) < 4:
-        server.sleep(0.001)
+        event_loop.sleep(0.001)
     assert order == ["first", "b", "cancelled", "last"]
 
 
 def test_checking_a_sheet_stops_when_its_teacher_has_left(teacher, monkeypatch):
     looks = iter(range(10**6))
-    monkeypatch.setattr(server, "has_hung_up", lambda environ: next(looks) > 5)
+    monkeypatch.setattr(event_loop, "has_hung_up", lambda environ: next(looks) > 5)
     sheet = b'title = "Long"\n' + b'[[task]]\nkind = "half_noise"\ntitle = "Half"\n' * 40
     answer = teacher.browser.post(
         f"/c/{teacher.code}/teacher/worksheet/sheet.toml",
@@ -207,16 +208,16 @@ def test_room_is_each_owners_and_only_what_nothing_names_is_reclaimed(
 
     def used():
         key = f"{teacher.code}-{ana.id}"
-        return hub.db.read(lambda session: session.get(storage.Usage, key).used)
+        return hub.db.read(lambda session: session.get(quota.Usage, key).used)
 
     hub.db.write(as_released)
-    monkeypatch.setattr(storage, "RECOUNT_THRIFT", 0)
-    monkeypatch.setattr(storage, "OWNER_BYTES", used() + 3000)
+    monkeypatch.setattr(quota, "RECOUNT_THRIFT", 0)
+    monkeypatch.setattr(quota, "OWNER_BYTES", used() + 3000)
     refused = next(each for at in range(100, 200) if not (each := new_set(ana.tab, at))["ok"])
     assert "You have used your room" in refused["error"]["message"]
     assert new_set(dan.tab, 98)["ok"]
 
-    monkeypatch.setattr(storage, "UNUSED_SECONDS", -1)
+    monkeypatch.setattr(quota, "UNUSED_SECONDS", -1)
     assert new_set(ana.tab, 200)["ok"]
     kept = hub.db.read(lambda session: set(session.scalars(select(StoredSet.id))))
     assert [name for name, set_id in sets.items() if set_id not in kept] == ["needless"]
@@ -228,12 +229,12 @@ def test_a_set_that_is_open_in_a_tab_counts_as_used(app, hub, teacher):
     name = new_set(ana.tab, 1)["setup"]["patterns"]
     ana.tab.do("setup", patterns=name)
     hub.db.write(lambda session: setattr(session.get(StoredSet, name), "last_used", 1.0))
-    Caretaker(hub).note_open_sets()
+    Housekeeping(hub).note_open_sets()
     assert hub.db.read(lambda session: session.get(StoredSet, name).last_used) > 1e9
 
 
 def test_guests_cannot_take_the_room_of_a_class(app, hub, teacher, monkeypatch):
-    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 0)
+    monkeypatch.setitem(quota.GROUP_BYTES, "guests", 0)
     visitor, trial = Tab(app, guest(app)), {"recipe": {}}
     assert new_set(visitor, 1)["error"]["code"] == "storage"
     assert visitor.ask("trial_add", trial=trial)["error"]["code"] == "storage"

@@ -11,12 +11,14 @@ import pytest
 import requests
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp import addresses, launch, server
 from hopfield_lab.webapp.app import create_app
+from hopfield_lab.webapp.commands import serve
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.hosts import local_name
+from hopfield_lab.webapp.server import event_loop
+from hopfield_lab.webapp.web import addresses
+from hopfield_lab.webapp.web.hosts import local_name
 from tests.live import LiveServer
-from tests.webapp.school import Pupil, Teacher
+from tests.webapp.people import Pupil, Teacher
 from tests.wire import Browser
 
 LAPTOP = "http://192.168.1.20:8000"
@@ -121,11 +123,11 @@ def test_a_port_in_use_is_refused_where_the_system_would_share_it(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as first, socket.socket() as granted:
         monkeypatch.setattr(socket, "create_server", lambda *_, **__: granted)
         with pytest.raises(InputError, match="is in use"):
-            server.Listener("0.0.0.0", first.getsockname()[1])
+            event_loop.Listener("0.0.0.0", first.getsockname()[1])
 
 
 def test_a_stalled_socket_counts_once_towards_the_limit_of_select(monkeypatch):
-    sizes, hub = [], server.selects.Hub()
+    sizes, hub = [], event_loop.selects.Hub()
     monkeypatch.setattr(
         select, "select", lambda *lists: sizes.extend(map(len, lists[:3])) or [[]] * 3
     )
@@ -138,13 +140,14 @@ def test_a_stalled_socket_counts_once_towards_the_limit_of_select(monkeypatch):
 
 def test_a_connection_that_windows_calls_aborted_prints_nothing(tmp_path):
     program = f"""
-from hopfield_lab.webapp import cli, server
-send = server._FairSocket.send
+from hopfield_lab.webapp import cli
+from hopfield_lab.webapp.server import event_loop
+send = event_loop._FairSocket.send
 def abort(self, data, *flags):
     if b"text/html" in bytes(data):
         raise ConnectionAbortedError({errno.ECONNABORTED}, "aborted")
     return send(self, data, *flags)
-server._FairSocket.send = abort
+event_loop._FairSocket.send = abort
 cli.main()
 """
 
@@ -180,6 +183,6 @@ def test_the_rooms_network_comes_before_a_virtual_one(monkeypatch, name, address
 
 def test_the_terminals_qr_code_brings_its_own_colours(capsys):
     with click.Context(click.Command("lab"), color=True):
-        launch._print_qr(LAPTOP)
+        serve._print_qr(LAPTOP)
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) > 10 and all(line.startswith("\x1b[97m\x1b[40m█") for line in lines[:-1])

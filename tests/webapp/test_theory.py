@@ -9,8 +9,8 @@ import pytest
 
 from hopfield_lab.core import preset, recall_many
 from hopfield_lab.core.stability import overlaps
+from hopfield_lab.webapp.features.theory.figures import figures
 from hopfield_lab.webapp.runs.timeline import Timeline
-from hopfield_lab.webapp.theory.figures import figures
 
 ENDINGS = {
     "memory": ["recalled", "recalled"],
@@ -41,7 +41,7 @@ def runs(hub):
     """runs(name) gives a figure's runs, finished."""
 
     def finished(setup):
-        timeline = Timeline(hub.models.get(setup), setup)
+        timeline = Timeline(hub.networks.get(setup), setup)
         timeline.advance()
         return timeline
 

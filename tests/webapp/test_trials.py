@@ -2,8 +2,8 @@
 
 import csv
 
-from hopfield_lab.webapp.trials import feature
-from tests.webapp.school import Pupil, Teacher
+from hopfield_lab.webapp.features.lab import trials
+from tests.webapp.people import Pupil, Teacher
 from tests.webapp.tab import Tab
 
 NOISY = {"start": "3", "pmax1": 0.75, "pmax2": 0.75}
@@ -24,7 +24,7 @@ def test_a_call_is_played_out_and_listed_once(app, monkeypatch):
     tab = Tab(app, browser)
     assert add(tab, 1)["trial"]["verdict"]["flips"] == 30
     assert [add(tab, seed)["count"] for seed in (2, 1)] == [2, 2]
-    monkeypatch.setattr(feature, "MOST_BYTES", 700)
+    monkeypatch.setattr(trials, "MOST_BYTES", 700)
     add(tab, 3)
     assert seeds(browser) == [2, 3]
     browser.post("/trials/forget")

@@ -6,8 +6,8 @@ import time
 import pytest
 
 from hopfield_lab.core import InputError, preset
-from hopfield_lab.webapp import server, workers
-from hopfield_lab.webapp.askers import Asker, Person, working_for
+from hopfield_lab.webapp.server import event_loop, workers
+from hopfield_lab.webapp.server.fair_share import Person, Requester, working_for
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def wait_until(condition):
     deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline
-        server.sleep(0.005)
+        event_loop.sleep(0.005)
 
 
 def test_work_runs_in_one_other_process_with_one_thread(pool):
@@ -50,11 +50,11 @@ def test_a_newcomer_does_not_wait_behind_a_long_queue(pool):
     people = {"greedy": Person(), "modest": Person()}
 
     def ask(name):
-        with working_for(Asker(people[name])):
+        with working_for(Requester(people[name])):
             done.append(pool.run(str, name))
 
     for name in ["greedy"] * 6 + ["modest"]:
-        server.spawn(ask, name)
+        event_loop.spawn(ask, name)
     wait_until(lambda: len(done) == 7)
     assert done.index("modest") == 1
 
@@ -64,13 +64,13 @@ def test_leaving_ends_running_and_waiting_calls(pool, monkeypatch):
     codes, left = [], []
 
     def sleep_long():
-        with pytest.raises(InputError) as caught, working_for(Asker(has_left=lambda: left)):
+        with pytest.raises(InputError) as caught, working_for(Requester(has_left=lambda: left)):
             pool.run(time.sleep, 60)
         codes.append(caught.value.code)
 
     for _ in range(3):
-        server.spawn(sleep_long)
-    server.sleep()
+        event_loop.spawn(sleep_long)
+    event_loop.sleep()
     left.append(True)
     wait_until(lambda: len(codes) == 3)
     assert codes == ["cancelled"] * 3
@@ -79,7 +79,7 @@ def test_leaving_ends_running_and_waiting_calls(pool, monkeypatch):
 
 def test_a_busy_worker_ends_when_its_server_is_killed():
     program = (
-        "from hopfield_lab.webapp import workers;"
+        "from hopfield_lab.webapp.server import workers;"
         "workers.run(exec, 'import time; print(\"busy\", flush=True); time.sleep(60)')"
     )
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as parent:

@@ -6,8 +6,13 @@ import time
 import pytest
 from sqlalchemy import func, select
 
-from hopfield_lab.webapp.worksheet.tables import Assignment, Paper, Poll, Progress, Vote
-from tests.webapp.school import Person, Pupil, Teacher, until
+from hopfield_lab.webapp.features.classroom.tables import Poll, Vote
+from hopfield_lab.webapp.features.worksheet.tables import (
+    Assignment,
+    Progress,
+    StudentSheet,
+)
+from tests.webapp.people import Person, Pupil, Teacher, until
 from tests.webapp.solver import answer, gradebook, problem_of, solve
 from tests.webapp.tab import tick
 
@@ -138,7 +143,7 @@ def test_deleting_the_class_deletes_its_worksheets(hub, teacher, ana):
     ana.do("vote_cast", poll=open_poll(teacher)["id"], choice="else")
 
     def counts(session):
-        tables = (Assignment, Paper, Progress, Poll, Vote)
+        tables = (Assignment, StudentSheet, Progress, Poll, Vote)
         return [session.scalar(select(func.count()).select_from(table)) for table in tables]
 
     assert hub.db.read(counts) == [1] * 5

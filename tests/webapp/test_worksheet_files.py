@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.webapp.school import Pupil, Teacher
+from tests.webapp.people import Pupil, Teacher
 from tests.webapp.solver import download, problem_of, solve, upload
 
 MANUAL = (Path(__file__).parents[2] / "docs/worksheets.md").read_text("utf-8")

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from hopfield_lab.webapp.worksheet.reading import built_in, built_in_source
-from tests.webapp.school import Person, Pupil, Teacher
+from hopfield_lab.webapp.features.worksheet.sheet_file import built_in, built_in_source
+from tests.webapp.people import Person, Pupil, Teacher
 from tests.webapp.solver import answer, download, gradebook, problem_of, solve, upload
 
 

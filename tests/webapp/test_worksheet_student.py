@@ -5,11 +5,11 @@ import time
 import pytest
 from sqlalchemy import func, select, update
 
-from hopfield_lab.webapp import storage
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.worksheet.tables import Paper
-from tests.webapp.school import Person, cookie_name
+from hopfield_lab.webapp.features.worksheet.tables import StudentSheet
+from hopfield_lab.webapp.storage import quota
+from tests.webapp.people import Person, cookie_name
 from tests.webapp.solver import answer, lone_student, message_for, problem_of, solve
 
 
@@ -120,30 +120,32 @@ def test_a_browser_without_cookies_is_told_so(app):
     assert "cookies" in Person(app, None, app.test_client()).ask("sheet_open")["error"]["message"]
 
 
-def papers(hub):
-    return hub.db.read(lambda session: session.scalar(select(func.count()).select_from(Paper)))
+def student_sheets(hub):
+    return hub.db.read(
+        lambda session: session.scalar(select(func.count()).select_from(StudentSheet))
+    )
 
 
 def test_a_sheet_that_nobody_can_return_to_is_deleted(app, hub, ana):
     solve(ana, 1)
     ana.browser.post("/worksheet/new")
-    assert papers(hub) == 1
+    assert student_sheets(hub) == 1
     long_ago = time.time() - 401 * 86_400
-    hub.db.write(lambda session: session.execute(update(Paper).values(since=long_ago)))
+    hub.db.write(lambda session: session.execute(update(StudentSheet).values(since=long_ago)))
     lone_student(app)
-    assert papers(hub) == 1
+    assert student_sheets(hub) == 1
 
 
 def test_for_room_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, monkeypatch):
     solve(ana, 1)
     for _ in range(4):
         lone_student(app)
-    used = hub.db.read(lambda session: session.get(storage.Usage, "guests").used)
-    monkeypatch.setitem(storage.GROUP_BYTES, "guests", used)
-    monkeypatch.setattr(storage, "UNUSED_SECONDS", 0)
-    monkeypatch.setattr(storage, "RECOUNT_THRIFT", 0)
+    used = hub.db.read(lambda session: session.get(quota.Usage, "guests").used)
+    monkeypatch.setitem(quota.GROUP_BYTES, "guests", used)
+    monkeypatch.setattr(quota, "UNUSED_SECONDS", 0)
+    monkeypatch.setattr(quota, "RECOUNT_THRIFT", 0)
     lone_student(app)
-    assert papers(hub) == 2
-    monkeypatch.setitem(storage.GROUP_BYTES, "guests", 0)
+    assert student_sheets(hub) == 2
+    monkeypatch.setitem(quota.GROUP_BYTES, "guests", 0)
     assert app.test_client().get("/worksheet").status_code == 507
     assert ana.do("sheet_open")["tasks"][0]["status"] == "done"

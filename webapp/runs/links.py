@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 import msgspec
 
 from hopfield_lab.core.errors import InputError, check_choice
-from hopfield_lab.webapp.messages import MAX_MESSAGE_BYTES, parse
 from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
+from hopfield_lab.webapp.web.messages import MAX_MESSAGE_BYTES, parse
 
 CONTROLS = ("memories", "noise", "drawing", "network", "steps", "charts", "inspector", "exercise")
 """The parts of the lab page that a link or a teacher can hide."""

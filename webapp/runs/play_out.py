@@ -1,7 +1,7 @@
 """Making a run in one go, with nobody watching."""
 
-from hopfield_lab.webapp.askers import give_way
 from hopfield_lab.webapp.runs.timeline import Timeline
+from hopfield_lab.webapp.server.fair_share import give_way
 
 SLICE_UPDATES = 64
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.randomness import MAX_SEED
-from hopfield_lab.webapp.messages import Payload
-from hopfield_lab.webapp.runs import reports
+from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline, check_neurons
+from hopfield_lab.webapp.web.messages import Payload
 
 News = list[tuple[str, Payload]]
 """Events for the run's owner and its watchers, in order."""
@@ -47,7 +47,7 @@ class Player:
 
     def snapshot(self) -> Payload:
         state = {"run": self.run_id, "playing": self.playing, "speed": self.speed}
-        return reports.snapshot(self.timeline) | state
+        return payloads.snapshot(self.timeline) | state
 
     def perturb(self, pmax1: float, pmax2: float, seed: int | None) -> None:
         """The first noise uses the setup's seed, as hrec would. Each later one takes the next."""
@@ -157,10 +157,10 @@ class Player:
     def _news(self, made: Flips) -> News:
         timeline, news = self.timeline, []
         if made:
-            news.append(("flips", reports.flips(timeline, made, self.run_id)))
+            news.append(("flips", payloads.flips(timeline, made, self.run_id)))
         if timeline.run.stop:
             self.playing = False
-            news.append(("settled", reports.settled(timeline, self.run_id)))
+            news.append(("settled", payloads.settled(timeline, self.run_id)))
         elif timeline.is_full():
             self.restart(timeline.setup_from_here(), keep_playing=True)
             news.append(("snapshot", self.snapshot()))

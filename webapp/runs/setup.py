@@ -10,7 +10,7 @@ from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import MAX_NAME_LENGTH, MAX_NEURONS, MAX_PATTERNS
 from hopfield_lab.core.randomness import MAX_SEED, MAX_TRIAL
 from hopfield_lab.core.rules import MAX_DEGREE
-from hopfield_lab.webapp.messages import Message, Payload, parse
+from hopfield_lab.webapp.web.messages import Message, Payload, parse
 
 # A title is the label of the field in the page, by which errors call it.
 Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]

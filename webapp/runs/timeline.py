@@ -13,7 +13,7 @@ from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, from_bits, to_bits
 from hopfield_lab.core.randomness import check_seed
 from hopfield_lab.core.verdict import Verdict, judge
-from hopfield_lab.webapp.runs.models import Model
+from hopfield_lab.webapp.runs.network_cache import Model
 from hopfield_lab.webapp.runs.setup import (
     MAX_EDITED_CELLS,
     MAX_EDITS,

@@ -1,10 +1,10 @@
 /** What a student's page and a teacher's have in common: the class's state, kept up to date. */
 
-import { byId, url } from "../page.js";
-import { request, socket } from "../socket.js";
-import { toast } from "../ui.js";
+import { byId, url } from "../shared/page.js";
+import { request, socket } from "../shared/socket.js";
+import { toast } from "../shared/ui.js";
 
-/** @import { Answer } from "../socket.js" */
+/** @import { Answer } from "../shared/socket.js" */
 /**
  * @typedef {object} State
  * @property {string} code

@@ -1,9 +1,9 @@
-/** After a break, someone else may be at a shared computer. See webapp/classes/visits.py. */
+/** After a break, someone else may be at a shared computer. See webapp/roster/visits.py. */
 
 import { html } from "lit-html";
-import { _ } from "../i18n.js";
-import { page, url } from "../page.js";
-import { openDialog } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { page, url } from "../shared/page.js";
+import { openDialog } from "../shared/ui.js";
 
 /** @import { Member } from "./member.js" */
 

@@ -1,9 +1,9 @@
 /** What the teacher's dialogs share. They are open on a projector, in front of the class. */
 
 import { html } from "lit-html";
-import { fetchJson } from "../http.js";
-import { _ } from "../i18n.js";
-import { copyText, openDialog } from "../ui.js";
+import { fetchJson } from "../shared/http.js";
+import { _ } from "../shared/i18n.js";
+import { copyText, openDialog } from "../shared/ui.js";
 
 /**
  * Make a one-time link. It is copied unseen, and shown only if the teacher asks.

@@ -1,16 +1,16 @@
 /** Keeps a student or a teacher in their class on a page that has no lab, such as Theory. */
 
 import { html, render } from "lit-html";
-import { _ } from "../i18n.js";
-import { byId, page, url } from "../page.js";
-import { request } from "../socket.js";
-import { tabStorage } from "../storage.js";
-import { toast } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { byId, page, url } from "../shared/page.js";
+import { request } from "../shared/socket.js";
+import { tabStorage } from "../shared/storage.js";
+import { toast } from "../shared/ui.js";
 import { Attendance } from "./attendance.js";
 import { Member } from "./member.js";
 import { goneBar, teacherSignOut } from "./sign-out.js";
 
-/** @import { InClass } from "../page.js" */
+/** @import { InClass } from "../shared/page.js" */
 
 /** @param {InClass} inClass */
 function asStudent({ code, home }) {

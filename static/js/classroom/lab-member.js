@@ -1,11 +1,11 @@
 /** A page that embeds the lab, in a class: its runs are saved, and it is paused and follows. */
 
-import { _ } from "../i18n.js";
-import { page } from "../page.js";
-import { RunStore } from "../run/store.js";
-import { request, socket } from "../socket.js";
-import { tabStorage } from "../storage.js";
-import { toast } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { page } from "../shared/page.js";
+import { RunStore } from "../shared/run/store.js";
+import { request, socket } from "../shared/socket.js";
+import { tabStorage } from "../shared/storage.js";
+import { toast } from "../shared/ui.js";
 import { Member } from "./member.js";
 import { keepRunsUntilSaved } from "./outbox.js";
 import { voteSlot } from "./vote-slot.js";
@@ -96,7 +96,7 @@ export class LabMember extends Member {
     return answer;
   }
 
-  /** @param {import("../socket.js").Answer} answer */
+  /** @param {import("../shared/socket.js").Answer} answer */
   #learnPlace({ on_exercise = this.isOnExercise, has_own_work = this.hasOwnWork }) {
     Object.assign(this, { isOnExercise: on_exercise, hasOwnWork: has_own_work });
   }

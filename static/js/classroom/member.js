@@ -1,13 +1,13 @@
 /** A student's page in a class. It is on the wall, hears the teacher, and has the class's bar. */
 
 import { render } from "lit-html";
-import { byId } from "../page.js";
-import { socket } from "../socket.js";
+import { byId } from "../shared/page.js";
+import { socket } from "../shared/socket.js";
 import { Attendance } from "./attendance.js";
 import { watchForBreaks } from "./breaks.js";
 import { studentBar } from "./student-bar.js";
 
-/** @import { Answer } from "../socket.js" */
+/** @import { Answer } from "../shared/socket.js" */
 /** @import { Seat } from "./attendance.js" */
 
 export class Member extends Attendance {

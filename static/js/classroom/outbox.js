@@ -1,12 +1,12 @@
 /** Finished runs that the class has not yet called saved. They outlast a reload and a crash. */
 
-import { request, socket } from "../socket.js";
-import { latestOnly } from "../ui.js";
-import { isWorthRepeating, Unsent } from "../unsent.js";
+import { request, socket } from "../shared/socket.js";
+import { latestOnly } from "../shared/ui.js";
+import { isWorthRepeating, Unsent } from "../shared/unsent.js";
 
 /** @import { LabMember } from "./lab-member.js" */
-/** @import { Answer } from "../socket.js" */
-/** @import { Recipe } from "../run/types.js" */
+/** @import { Answer } from "../shared/socket.js" */
+/** @import { Recipe } from "../shared/run/types.js" */
 /** @typedef {{run: string, at: number, recipe: Recipe}} Unsaved */
 
 const PATIENCE = 5000;

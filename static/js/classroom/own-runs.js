@@ -1,8 +1,8 @@
 /** The dialog with a student's saved runs, the work that they left unfinished, and their code. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { openDialog } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { openDialog } from "../shared/ui.js";
 import { clock, RunList } from "./run-list.js";
 import { personalCode } from "./sign-out.js";
 import { tilePicture } from "./tile-grid.js";

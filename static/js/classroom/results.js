@@ -1,17 +1,17 @@
 /** The class's runs, pooled: recall against noise, and how they ended. */
 
 import { html, nothing, render } from "lit-html";
-import { chart } from "../chart.js";
-import { fetchJson } from "../http.js";
-import { _, ngettext, number, percent } from "../i18n.js";
 import { labData } from "../lab/lab.js";
-import { byId, url } from "../page.js";
-import { request, socket } from "../socket.js";
-import { excelChoice } from "../spreadsheet.js";
-import { fieldOf, latestOnly } from "../ui.js";
+import { chart } from "../shared/chart.js";
+import { fetchJson } from "../shared/http.js";
+import { _, ngettext, number, percent } from "../shared/i18n.js";
+import { byId, url } from "../shared/page.js";
+import { request, socket } from "../shared/socket.js";
+import { excelChoice } from "../shared/spreadsheet.js";
+import { fieldOf, latestOnly } from "../shared/ui.js";
 
-/** @import { Point } from "../chart.js" */
-/** @import { Setup } from "../run/types.js" */
+/** @import { Point } from "../shared/chart.js" */
+/** @import { Setup } from "../shared/run/types.js" */
 /** @import { Teaching } from "./teaching.js" */
 /** @typedef {{setup: Partial<Setup>, runs: number, points: (Point & {runs: number})[]}} Network */
 

@@ -1,12 +1,12 @@
 /** A student's saved runs, a page at a time. The student and the teacher both see this list. */
 
 import { html, nothing } from "lit-html";
-import { _, language, ngettext } from "../i18n.js";
-import { shortVerdict } from "../run/verdict.js";
+import { _, language, ngettext } from "../shared/i18n.js";
+import { shortVerdict } from "../shared/run/verdict.js";
 import { tilePicture } from "./tile-grid.js";
 
 /** @import { Attendance } from "./attendance.js" */
-/** @import { Verdict } from "../run/types.js" */
+/** @import { Verdict } from "../shared/run/types.js" */
 /**
  * @typedef {{id: number, finished: number, verdict: Verdict,
  *   pictures: {rows: number, cols: number, cue: string, state: string}}} SavedRun

@@ -1,13 +1,13 @@
 /** The dialog that sends the teacher's setup to everyone. */
 
 import { html } from "lit-html";
-import { _ } from "../i18n.js";
 import { labData } from "../lab/lab.js";
 import { controlChoices } from "../lab/share.js";
-import { setTitle } from "../library/own-sets.js";
-import { picture } from "../picture.js";
-import { damageOf } from "../run/recipe.js";
-import { openDialog, toast } from "../ui.js";
+import { setTitle } from "../patterns/own-sets.js";
+import { _ } from "../shared/i18n.js";
+import { picture } from "../shared/picture.js";
+import { damageOf } from "../shared/run/recipe.js";
+import { openDialog, toast } from "../shared/ui.js";
 
 /** @import { State } from "./attendance.js" */
 /** @import { Teaching } from "./teaching.js" */

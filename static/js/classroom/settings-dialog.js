@@ -1,9 +1,9 @@
 /** What a teacher does once in a while: rename, carry, tidy, end and delete the class. */
 
 import { html } from "lit-html";
-import { _ } from "../i18n.js";
-import { url } from "../page.js";
-import { confirmed, openDialog, toast } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { url } from "../shared/page.js";
+import { confirmed, openDialog, toast } from "../shared/ui.js";
 import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
 
 /** @import { Teaching } from "./teaching.js" */

@@ -1,9 +1,9 @@
 /** The way out of a class, which is in view on every page. */
 
 import { html } from "lit-html";
-import { _ } from "../i18n.js";
-import { url } from "../page.js";
-import { openDialog } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { url } from "../shared/page.js";
+import { openDialog } from "../shared/ui.js";
 
 /** @param {string} path @param {() => unknown} warning */
 export function signOutButton(path, warning) {

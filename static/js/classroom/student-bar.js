@@ -1,10 +1,10 @@
 /** The strip that tells a student where they are, and what the teacher has done. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { lazily } from "../lazy.js";
-import { page, url } from "../page.js";
-import { browserStorage } from "../storage.js";
+import { _ } from "../shared/i18n.js";
+import { lazily } from "../shared/lazy.js";
+import { page, url } from "../shared/page.js";
+import { browserStorage } from "../shared/storage.js";
 import { personalCode, signOutButton } from "./sign-out.js";
 
 /** @import { Member } from "./member.js" */

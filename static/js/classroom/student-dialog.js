@@ -1,9 +1,9 @@
 /** One student, as the teacher sees them: their live grid, their runs, and their seat. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { socket } from "../socket.js";
-import { confirmed, fieldOf, openDialog } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { socket } from "../shared/socket.js";
+import { confirmed, fieldOf, openDialog } from "../shared/ui.js";
 import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
 import { RunList } from "./run-list.js";
 import { personalCode } from "./sign-out.js";

@@ -2,7 +2,7 @@
 
 import { Lab, labData } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
-import { page } from "../page.js";
+import { page } from "../shared/page.js";
 import { LabMember } from "./lab-member.js";
 
 const { state, place } = page.data;

@@ -1,8 +1,8 @@
 /** The parts of the teacher's page around the wall: the bar and the head count. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext, number } from "../i18n.js";
-import { icon } from "../ui.js";
+import { _, ngettext, number } from "../shared/i18n.js";
+import { icon } from "../shared/ui.js";
 import { openSend } from "./send-dialog.js";
 import { openSettings } from "./settings-dialog.js";
 import { teacherSignOut } from "./sign-out.js";

@@ -3,7 +3,7 @@
 import { render } from "lit-html";
 import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
-import { byId, page } from "../page.js";
+import { byId, page } from "../shared/page.js";
 import { joiningView, refreshJoining } from "./joining.js";
 import { mountResults } from "./results.js";
 import { goneBar } from "./sign-out.js";

@@ -1,13 +1,13 @@
 /** The class as its teacher's page knows it, and what the teacher can do to it. */
 
-import { _ } from "../i18n.js";
-import { request, socket } from "../socket.js";
-import { tabStorage } from "../storage.js";
-import { latestOnly } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { request, socket } from "../shared/socket.js";
+import { tabStorage } from "../shared/storage.js";
+import { latestOnly } from "../shared/ui.js";
 import { Attendance } from "./attendance.js";
 
 /** @import { Lab } from "../lab/lab.js" */
-/** @import { Verdict } from "../run/types.js" */
+/** @import { Verdict } from "../shared/run/types.js" */
 /** @import { Seat } from "./attendance.js" */
 /**
  * @typedef {{id: number, at: number, rows: number, cols: number, cells: string, playing: boolean,

@@ -1,8 +1,8 @@
 /** A student's grid, small. It is SVG, since hundreds of canvases would each be a layer. */
 
 import { render } from "lit-html";
-import { picture } from "../picture.js";
-import { unpack } from "../run/patterns.js";
+import { picture } from "../shared/picture.js";
+import { unpack } from "../shared/run/patterns.js";
 
 /** @typedef {{rows: number, cols: number, cells: string}} Packed eight cells a byte, in base 64 */
 

@@ -1,6 +1,6 @@
 /** The strip under the class bar in which the worksheet's vote appears during a presentation. */
 
-import { byId } from "../page.js";
+import { byId } from "../shared/page.js";
 
 /** @import { Lab } from "../lab/lab.js" */
 /** @import { Attendance } from "./attendance.js" */
@@ -17,7 +17,7 @@ export function voteSlot(member, lab, role) {
     element.hidden = !member.state?.presenter;
     if (element.hidden || mounted) return;
     mounted = true;
-    const { mountVote } = await import("../worksheet/vote.js");
+    const { mountVote } = await import("./vote.js");
     mountVote(element, { lab, role, code: member.code, member });
   });
 }

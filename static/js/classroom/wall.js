@@ -1,9 +1,9 @@
 /** Every student's live grid. There may be hundreds, so only what has changed in view is drawn. */
 
 import { html, nothing, render } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { byId } from "../page.js";
-import { shortVerdict, succeeded } from "../run/verdict.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { byId } from "../shared/page.js";
+import { shortVerdict, succeeded } from "../shared/run/verdict.js";
 import { TileGrid } from "./tile-grid.js";
 
 /** @import { Student, Teaching } from "./teaching.js" */

@@ -1,14 +1,14 @@
 /** Which figures each experiment has, and those of noise, capacity and temperature. */
 
 import { html } from "lit-html";
-import { _, number } from "../i18n.js";
-import { page } from "../page.js";
+import { _, number } from "../shared/i18n.js";
+import { page } from "../shared/page.js";
 import { attractorFigures } from "./gallery.js";
 import { landscapeFigures } from "./landscape.js";
 import { lineFigure, measured, shortPercent, theory } from "./lines.js";
 import { confusionFigures, thresholdFigures } from "./maps.js";
 
-/** @import { Fields, Result } from "./bench.js" */
+/** @import { Fields, Result } from "./state.js" */
 /**
  * @typedef {object} Figure
  * @property {string} title

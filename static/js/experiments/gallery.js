@@ -1,15 +1,15 @@
 /** The attractors, most frequent first. It is one SVG, so that it can be saved as one image. */
 
 import { html, nothing, svg } from "lit-html";
-import { moveAmongMarks, readerTable } from "../chart-frame.js";
-import { _, number, percent } from "../i18n.js";
-import { picture } from "../picture.js";
-import { shortVerdict } from "../run/verdict.js";
+import { moveAmongMarks, readerTable } from "../shared/chart-frame.js";
+import { _, number, percent } from "../shared/i18n.js";
+import { picture } from "../shared/picture.js";
+import { shortVerdict } from "../shared/run/verdict.js";
 import { shortened } from "./heat-map.js";
 import { shareInWords } from "./maps.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./bench.js" */
+/** @import { Fields, Result } from "./state.js" */
 /** @import { Figure } from "./figures.js" */
 
 const TILE = { width: 104, picture: 64, words: 56 };

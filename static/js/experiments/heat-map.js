@@ -1,7 +1,7 @@
 /** A grid of shaded squares, each a button. */
 
 import { html, nothing, svg } from "lit-html";
-import { moveAmongMarks, readerTable } from "../chart-frame.js";
+import { moveAmongMarks, readerTable } from "../shared/chart-frame.js";
 
 /** @typedef {{label: string, names: string[]}} Side */
 /**

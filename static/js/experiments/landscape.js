@@ -1,14 +1,14 @@
 /** The energy landscape between two memories, with the other memories and a run on it. */
 
 import { html, svg } from "lit-html";
-import { chart } from "../chart.js";
-import { readerTable } from "../chart-frame.js";
-import { _, number } from "../i18n.js";
+import { chart } from "../shared/chart.js";
+import { readerTable } from "../shared/chart-frame.js";
+import { _, number } from "../shared/i18n.js";
 import { heatMap, shortened } from "./heat-map.js";
 import { rowsOf } from "./lines.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./bench.js" */
+/** @import { Fields, Result } from "./state.js" */
 /** @import { Figure } from "./figures.js" */
 
 /** @param {Result} result @returns {Figure[]} */

@@ -1,12 +1,12 @@
 /** Figures made of lines. Their CSV is made from the very series that they draw. */
 
-import { chart } from "../chart.js";
-import { number } from "../i18n.js";
+import { chart } from "../shared/chart.js";
+import { number } from "../shared/i18n.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./bench.js" */
-/** @import { Axis } from "../chart-frame.js" */
-/** @import { Point, Series } from "../chart.js" */
+/** @import { Fields, Result } from "./state.js" */
+/** @import { Axis } from "../shared/chart-frame.js" */
+/** @import { Point, Series } from "../shared/chart.js" */
 /** @import { Figure } from "./figures.js" */
 /** @typedef {Omit<Series, "points"> & {points: (Point & {row: Fields})[]}} Line each point has its row of the CSV */
 /** @typedef {Axis & {column: string}} ColumnAxis */

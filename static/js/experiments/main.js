@@ -1,16 +1,16 @@
 /** The experiments page: the choice of experiment, its progress, and its figures. */
 
 import { html, nothing, render } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { keepFocus } from "../keyboard.js";
-import { byId } from "../page.js";
-import { excelChoice } from "../spreadsheet.js";
-import { Bench, experiments } from "./bench.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { keepFocus } from "../shared/keyboard.js";
+import { byId } from "../shared/page.js";
+import { excelChoice } from "../shared/spreadsheet.js";
 import { figuresOf } from "./figures.js";
 import { settingsView } from "./settings.js";
+import { Bench, experiments } from "./state.js";
 import { downloadCsv, downloadImage, openShare } from "./take-away.js";
 
-/** @import { Result } from "./bench.js" */
+/** @import { Result } from "./state.js" */
 
 const TWO_ABREAST = 760;
 const GAP = 24;

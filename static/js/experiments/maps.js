@@ -1,10 +1,10 @@
 /** The heat maps of the two thresholds and of confusion. */
 
-import { _, number, percent } from "../i18n.js";
+import { _, number, percent } from "../shared/i18n.js";
 import { heatMap } from "./heat-map.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./bench.js" */
+/** @import { Fields, Result } from "./state.js" */
 /** @import { Figure } from "./figures.js" */
 
 /** A share with its interval. @param {Fields} row */

@@ -1,16 +1,16 @@
 /** The fields beside the result. An experiment's own come from its parameters on the server. */
 
 import { html, nothing } from "lit-html";
-import { checkField, choiceField, numberField } from "../fields.js";
-import { _ } from "../i18n.js";
-import { ownSets, setupFor } from "../library/own-sets.js";
-import { setChoice } from "../library/set-choice.js";
-import { page } from "../page.js";
-import { picture } from "../picture.js";
-import { setupFields } from "../setup-fields.js";
+import { ownSets, setupFor } from "../patterns/own-sets.js";
+import { setChoice } from "../patterns/set-choice.js";
+import { checkField, choiceField, numberField } from "../shared/fields.js";
+import { _ } from "../shared/i18n.js";
+import { page } from "../shared/page.js";
+import { picture } from "../shared/picture.js";
+import { setupFields } from "../shared/setup-fields.js";
 
-/** @import { Choice } from "../library/set-choice.js" */
-/** @import { Bench, Parameter } from "./bench.js" */
+/** @import { Choice } from "../patterns/set-choice.js" */
+/** @import { Bench, Parameter } from "./state.js" */
 
 const MOST_PICTURES = 15;
 const { rules, budget } = page.data;

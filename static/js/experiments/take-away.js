@@ -1,15 +1,15 @@
 /** A result as a link, a CSV file, or an image for a report. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { setTitle } from "../library/own-sets.js";
-import { page } from "../page.js";
-import { sharingView } from "../sharing.js";
-import { lookUp } from "../socket.js";
-import { spreadsheet } from "../spreadsheet.js";
-import { copyField, download, openDialog } from "../ui.js";
+import { setTitle } from "../patterns/own-sets.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { page } from "../shared/page.js";
+import { sharingView } from "../shared/sharing.js";
+import { lookUp } from "../shared/socket.js";
+import { spreadsheet } from "../shared/spreadsheet.js";
+import { copyField, download, openDialog } from "../shared/ui.js";
 
-/** @import { Result } from "./bench.js" */
+/** @import { Result } from "./state.js" */
 /** @import { Figure } from "./figures.js" */
 
 const SHARPNESS = 3;

@@ -1,13 +1,13 @@
 /** The dialog that lists the trials behind a result. Each is a link that opens it in the lab. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { picture } from "../picture.js";
-import { shortVerdict } from "../run/verdict.js";
-import { lookUp } from "../socket.js";
-import { openDialog } from "../ui.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { picture } from "../shared/picture.js";
+import { shortVerdict } from "../shared/run/verdict.js";
+import { lookUp } from "../shared/socket.js";
+import { openDialog } from "../shared/ui.js";
 
-/** @import { Fields, Result } from "./bench.js" */
+/** @import { Fields, Result } from "./state.js" */
 
 const PAGE = 12;
 
@@ -29,7 +29,7 @@ export function openTrials(result, row, heading) {
     while (search === mine && mine.after !== null && mine.trials.length < wanted && !mine.error) {
       show();
       const asked = {
-        order: result.order,
+        request: result.order,
         pick,
         after: mine.after,
         most: wanted - mine.trials.length,

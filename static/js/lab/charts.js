@@ -1,9 +1,9 @@
 /** The energy curve and the overlap with each memory. */
 
 import { html, nothing } from "lit-html";
-import { _, number } from "../i18n.js";
-import { energyCurve } from "../run/energy.js";
-import { overlaps } from "../run/patterns.js";
+import { _, number } from "../shared/i18n.js";
+import { energyCurve } from "../shared/run/energy.js";
+import { overlaps } from "../shared/run/patterns.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */

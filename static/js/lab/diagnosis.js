@@ -1,15 +1,15 @@
 /** The dialog that says why a memory is not held, and offers a change that holds it. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext, percent } from "../i18n.js";
-import { votesView } from "../library/votes.js";
-import { countOnes, picture } from "../picture.js";
-import { request } from "../socket.js";
-import { openDialog } from "../ui.js";
+import { votesView } from "../patterns/crosstalk.js";
+import { _, ngettext, percent } from "../shared/i18n.js";
+import { countOnes, picture } from "../shared/picture.js";
+import { request } from "../shared/socket.js";
+import { openDialog } from "../shared/ui.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */
-/** @import { Setup } from "../run/types.js" */
+/** @import { Setup } from "../shared/run/types.js" */
 
 /** @param {Lab} lab @param {string} name */
 export async function showDiagnosis(lab, name) {

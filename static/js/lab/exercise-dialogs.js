@@ -1,12 +1,12 @@
 /** The table of trials, and how we read the lab's text. */
 
 import { html } from "lit-html";
-import { _, number } from "../i18n.js";
-import { url } from "../page.js";
-import { damageOf } from "../run/recipe.js";
-import { shortVerdict, stopOf, succeeded } from "../run/verdict.js";
-import { excelChoice, spreadsheet } from "../spreadsheet.js";
-import { download, openDialog, toast } from "../ui.js";
+import { _, number } from "../shared/i18n.js";
+import { url } from "../shared/page.js";
+import { damageOf } from "../shared/run/recipe.js";
+import { shortVerdict, stopOf, succeeded } from "../shared/run/verdict.js";
+import { excelChoice, spreadsheet } from "../shared/spreadsheet.js";
+import { download, openDialog, toast } from "../shared/ui.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */

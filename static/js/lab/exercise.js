@@ -1,10 +1,10 @@
 /** The lab's original exercise: a form that reads as the call to hrec. */
 
 import { html } from "lit-html";
-import { readNumber } from "../fields.js";
-import { _ } from "../i18n.js";
-import { byId } from "../page.js";
-import { iconButton, toast } from "../ui.js";
+import { readNumber } from "../shared/fields.js";
+import { _ } from "../shared/i18n.js";
+import { byId } from "../shared/page.js";
+import { iconButton, toast } from "../shared/ui.js";
 import { showReadings, showTrials } from "./exercise-dialogs.js";
 
 /** @import { Lab } from "./lab.js" */

@@ -1,10 +1,10 @@
 /** Drawing on the grid and picking neurons, by mouse, finger, keyboard and screen reader. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { byId } from "../page.js";
-import { describeCell, movedCell, Strokes } from "../run/cells.js";
-import { icon, iconButton } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { byId } from "../shared/page.js";
+import { describeCell, movedCell, Strokes } from "../shared/run/cells.js";
+import { icon, iconButton } from "../shared/ui.js";
 
 /** @import { Lab } from "./lab.js" */
 

@@ -1,16 +1,16 @@
 /** Equations (1) to (3) with one neuron's numbers, and a map of who pushes it. */
 
 import { html, nothing } from "lit-html";
-import { _, signed } from "../i18n.js";
-import { colour } from "../palette.js";
-import { equations, inWords } from "../run/inspection.js";
-import { request } from "../socket.js";
-import { latestOnly } from "../ui.js";
+import { _, signed } from "../shared/i18n.js";
+import { colour } from "../shared/palette.js";
+import { equations, inWords } from "../shared/run/inspection.js";
+import { request } from "../shared/socket.js";
+import { latestOnly } from "../shared/ui.js";
 import { activeTool } from "./grid-input.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */
-/** @import { Inspection } from "../run/types.js" */
+/** @import { Inspection } from "../shared/run/types.js" */
 
 const map = document.createElement("canvas");
 

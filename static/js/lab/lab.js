@@ -1,15 +1,15 @@
 /** The lab's state and what a student can do to it. panels.js draws it. */
 
-import { page } from "../page.js";
-import { patternSet } from "../run/patterns.js";
-import { Session } from "../run/session.js";
-import { latestOnly, toast } from "../ui.js";
+import { page } from "../shared/page.js";
+import { patternSet } from "../shared/run/patterns.js";
+import { Session } from "../shared/run/session.js";
+import { latestOnly, toast } from "../shared/ui.js";
 import { keepSaving, savedRun } from "./saved-run.js";
 
-/** @import { PatternSet } from "../run/patterns.js" */
-/** @import { Place } from "../run/session.js" */
-/** @import { RunStore } from "../run/store.js" */
-/** @import { Recipe, Rule, Setup } from "../run/types.js" */
+/** @import { PatternSet } from "../shared/run/patterns.js" */
+/** @import { Place } from "../shared/run/session.js" */
+/** @import { RunStore } from "../shared/run/store.js" */
+/** @import { Recipe, Rule, Setup } from "../shared/run/types.js" */
 
 /**
  * @type {{defaults: Setup, presets: Record<string, string>, rules: Record<string, Rule>,

@@ -1,18 +1,18 @@
 /** The stored patterns, and whether each is a fixed point. */
 
 import { html, nothing, render } from "lit-html";
-import { choiceField } from "../fields.js";
-import { _, ngettext } from "../i18n.js";
-import { moveInToolbar } from "../keyboard.js";
-import { lazily } from "../lazy.js";
-import { ownSets, setupFor } from "../library/own-sets.js";
-import { setChoice } from "../library/set-choice.js";
-import { memoryTools, ruleOffer } from "../library/tools.js";
-import { byId } from "../page.js";
-import { countOnes, picture } from "../picture.js";
+import { ownSets, setupFor } from "../patterns/own-sets.js";
+import { setChoice } from "../patterns/set-choice.js";
+import { memoryTools, ruleOffer } from "../patterns/tools.js";
+import { choiceField } from "../shared/fields.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { moveInToolbar } from "../shared/keyboard.js";
+import { lazily } from "../shared/lazy.js";
+import { byId } from "../shared/page.js";
+import { countOnes, picture } from "../shared/picture.js";
 
-/** @import { Choice } from "../library/set-choice.js" */
-/** @import { PatternSet } from "../run/patterns.js" */
+/** @import { Choice } from "../patterns/set-choice.js" */
+/** @import { PatternSet } from "../shared/run/patterns.js" */
 /** @import { Lab } from "./lab.js" */
 
 // Beyond this many, the rest are chosen by name: a thousand pictures would slow every click.

@@ -1,11 +1,11 @@
 /** The rule, the dynamics and the conventions, behind one disclosure. */
 
 import { html, nothing } from "lit-html";
-import { checkField, sliderField } from "../fields.js";
-import { _, number } from "../i18n.js";
-import { networkTools } from "../library/tools.js";
-import { setupFields } from "../setup-fields.js";
-import { latestOnly } from "../ui.js";
+import { networkTools } from "../patterns/tools.js";
+import { checkField, sliderField } from "../shared/fields.js";
+import { _, number } from "../shared/i18n.js";
+import { setupFields } from "../shared/setup-fields.js";
+import { latestOnly } from "../shared/ui.js";
 import { labData } from "./lab.js";
 
 /** @import { Lab } from "./lab.js" */

@@ -1,10 +1,10 @@
 /** The ways of damaging a pattern other than by hand. */
 
 import { html, nothing } from "lit-html";
-import { sliderField } from "../fields.js";
-import { _, number, percent } from "../i18n.js";
-import { damageOf } from "../run/recipe.js";
-import { toast } from "../ui.js";
+import { sliderField } from "../shared/fields.js";
+import { _, number, percent } from "../shared/i18n.js";
+import { damageOf } from "../shared/run/recipe.js";
+import { toast } from "../shared/ui.js";
 
 /** @import { Lab } from "./lab.js" */
 

@@ -1,13 +1,13 @@
 /** What is going on or what came of it, in words and in three pictures. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { countOnes, differences, picture } from "../picture.js";
-import { explanation, headline, resultCaption, succeeded } from "../run/verdict.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { countOnes, differences, picture } from "../shared/picture.js";
+import { explanation, headline, resultCaption, succeeded } from "../shared/run/verdict.js";
 import { openDiagnosis, stabilityByName } from "./memories.js";
 
 /** @import { Lab } from "./lab.js" */
-/** @import { Snapshot } from "../run/types.js" */
+/** @import { Snapshot } from "../shared/run/types.js" */
 
 /** @param {Lab} lab */
 export function outcomeView(lab) {

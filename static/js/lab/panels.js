@@ -1,11 +1,11 @@
 /** Puts the lab on the page, and draws whatever has changed once a frame. */
 
 import { html, nothing, render } from "lit-html";
-import { _ } from "../i18n.js";
-import { keepFocus } from "../keyboard.js";
-import { lazily } from "../lazy.js";
-import { byId } from "../page.js";
-import { Grid } from "../run/grid.js";
+import { _ } from "../shared/i18n.js";
+import { keepFocus } from "../shared/keyboard.js";
+import { lazily } from "../shared/lazy.js";
+import { byId } from "../shared/page.js";
+import { Grid } from "../shared/run/grid.js";
 import { chartsView } from "./charts.js";
 import { exerciseView, forgetUnusedValues } from "./exercise.js";
 import { GridInput, gridToolsView } from "./grid-input.js";
@@ -14,7 +14,7 @@ import { memoriesView } from "./memories.js";
 import { networkView } from "./network.js";
 import { noiseView } from "./noise.js";
 import { outcomeView } from "./outcome.js";
-import { transportView } from "./transport.js";
+import { transportView } from "./playback.js";
 import { Trials } from "./trials.js";
 
 /** @import { Lab } from "./lab.js" */

@@ -1,8 +1,8 @@
 /** What a tab keeps of its lab, so that a reload, Back or a change of language loses nothing. */
 
-import { tabStorage } from "../storage.js";
+import { tabStorage } from "../shared/storage.js";
 
-/** @import { Recipe } from "../run/types.js" */
+/** @import { Recipe } from "../shared/run/types.js" */
 /** @import { Lab } from "./lab.js" */
 
 const KEY = keyOf(location.href);

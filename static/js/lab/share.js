@@ -1,12 +1,12 @@
 /** The dialog that turns the run into a link and a QR code. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { runTools } from "../library/tools.js";
-import { sharingView } from "../sharing.js";
-import { lookUp } from "../socket.js";
-import { excelChoice } from "../spreadsheet.js";
-import { copyField, fieldOf, latestOnly, openDialog } from "../ui.js";
+import { runTools } from "../patterns/tools.js";
+import { _ } from "../shared/i18n.js";
+import { sharingView } from "../shared/sharing.js";
+import { lookUp } from "../shared/socket.js";
+import { excelChoice } from "../shared/spreadsheet.js";
+import { copyField, fieldOf, latestOnly, openDialog } from "../shared/ui.js";
 
 /** @import { Lab } from "./lab.js" */
 

@@ -1,13 +1,13 @@
 /** The person's finished runs. The server keeps them, so that each can be replayed anywhere. */
 
-import { fetchJson } from "../http.js";
-import { runName } from "../run/name.js";
-import { request, socket } from "../socket.js";
-import { latestOnly } from "../ui.js";
-import { isWorthRepeating, Unsent } from "../unsent.js";
+import { fetchJson } from "../shared/http.js";
+import { runName } from "../shared/run/name.js";
+import { request, socket } from "../shared/socket.js";
+import { latestOnly } from "../shared/ui.js";
+import { isWorthRepeating, Unsent } from "../shared/unsent.js";
 
 /** @import { Lab } from "./lab.js" */
-/** @import { Recipe, Verdict } from "../run/types.js" */
+/** @import { Recipe, Verdict } from "../shared/run/types.js" */
 /** @typedef {{recipe: Recipe, verdict: Verdict, query?: string}} Trial */
 /** @typedef {{recipe: Recipe, verdict: Verdict | null}} NewTrial with no verdict, the server finds it */
 

@@ -1,20 +1,20 @@
 /** One live figure: a small network, its buttons, and what is happening in words. */
 
 import { html, nothing, render } from "lit-html";
-import { diagram } from "../diagram.js";
-import { _, number } from "../i18n.js";
-import { url } from "../page.js";
-import { differences, picture } from "../picture.js";
-import { cellUnder, describeCell, movedCell } from "../run/cells.js";
-import { energyCurve } from "../run/energy.js";
-import { Grid } from "../run/grid.js";
-import { equations, inWords } from "../run/inspection.js";
-import { RunStore } from "../run/store.js";
-import { headline } from "../run/verdict.js";
-import { request } from "../socket.js";
-import { icon, iconButton, latestOnly } from "../ui.js";
+import { diagram } from "../shared/diagram.js";
+import { _, number } from "../shared/i18n.js";
+import { url } from "../shared/page.js";
+import { differences, picture } from "../shared/picture.js";
+import { cellUnder, describeCell, movedCell } from "../shared/run/cells.js";
+import { energyCurve } from "../shared/run/energy.js";
+import { Grid } from "../shared/run/grid.js";
+import { equations, inWords } from "../shared/run/inspection.js";
+import { RunStore } from "../shared/run/store.js";
+import { headline } from "../shared/run/verdict.js";
+import { request } from "../shared/socket.js";
+import { icon, iconButton, latestOnly } from "../shared/ui.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Stage } from "./shared-run.js" */
 /**
  * @typedef {object} Definition
  * @property {{label: string, setup: object}[]} choices

@@ -1,8 +1,8 @@
 /** The entry of the theory page. */
 
-import { page } from "../page.js";
+import { page } from "../shared/page.js";
 import { Figure } from "./figure.js";
-import { Stage } from "./stage.js";
+import { Stage } from "./shared-run.js";
 
 const stage = new Stage();
 for (const element of document.querySelectorAll("div")) {

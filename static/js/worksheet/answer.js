@@ -1,9 +1,9 @@
 /** The fields of the open task, and what came of handing them in. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../i18n.js";
-import { byId } from "../page.js";
-import { fieldOf } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { byId } from "../shared/page.js";
+import { fieldOf } from "../shared/ui.js";
 import { answers } from "./question.js";
 import { pointsText, score } from "./words.js";
 

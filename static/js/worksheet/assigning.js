@@ -1,9 +1,9 @@
 /** The teacher's controls: which tasks, how far they are open, until when, and from which sheet. */
 
 import { html, nothing } from "lit-html";
-import { choiceField } from "../fields.js";
-import { _ } from "../i18n.js";
-import { confirmed, openDialog } from "../ui.js";
+import { choiceField } from "../shared/fields.js";
+import { _ } from "../shared/i18n.js";
+import { confirmed, openDialog } from "../shared/ui.js";
 import { changeSheet } from "./uploading.js";
 import { cost, dateText } from "./words.js";
 

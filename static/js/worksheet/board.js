@@ -1,8 +1,8 @@
 /** What the teacher knows of the class's work, kept up to date. */
 
-import { _ } from "../i18n.js";
-import { request, socket } from "../socket.js";
-import { latestOnly, toast } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { request, socket } from "../shared/socket.js";
+import { latestOnly, toast } from "../shared/ui.js";
 
 /** @import { Heading, Row } from "./types.js" */
 /** @typedef {Heading & {guide: string}} GuidedTask */

@@ -3,7 +3,7 @@
  * browser has room, and it never replaces a newer draft unless the student says so.
  */
 
-import { browserStorage } from "../storage.js";
+import { browserStorage } from "../shared/storage.js";
 
 /** @import { Overview, Task, Values } from "./types.js" */
 /**

@@ -3,7 +3,7 @@
 import { render } from "lit-html";
 import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
-import { byId, page } from "../page.js";
+import { byId, page } from "../shared/page.js";
 import { answerView } from "./answer.js";
 import { measuringView } from "./measuring.js";
 import { Sheet } from "./sheet.js";

@@ -1,10 +1,10 @@
 /** The dialog in which a teacher reads one student's work on a task, and marks it. */
 
 import { html, nothing } from "lit-html";
-import { readNumber } from "../fields.js";
-import { _, editable } from "../i18n.js";
-import { request } from "../socket.js";
-import { oneAtATime, openDialog, toast } from "../ui.js";
+import { readNumber } from "../shared/fields.js";
+import { _, editable } from "../shared/i18n.js";
+import { request } from "../shared/socket.js";
+import { oneAtATime, openDialog, toast } from "../shared/ui.js";
 import { answers } from "./question.js";
 import { pointsText } from "./words.js";
 import { workView } from "./work.js";

@@ -1,9 +1,9 @@
 /** Measuring many trials at one noise, while the grid shows one of them. */
 
 import { html, nothing } from "lit-html";
-import { choiceField, sliderField } from "../fields.js";
-import { _, number, percent } from "../i18n.js";
-import { latestOnly } from "../ui.js";
+import { choiceField, sliderField } from "../shared/fields.js";
+import { _, number, percent } from "../shared/i18n.js";
+import { latestOnly } from "../shared/ui.js";
 import { measurements, recallPlot, seriesName } from "./plots.js";
 
 /** @import { Lab } from "../lab/lab.js" */

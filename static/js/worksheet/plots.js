@@ -1,7 +1,7 @@
 /** The plots of a student's measurements and of a run's energy. */
 
-import { chart } from "../chart.js";
-import { _, number, percent } from "../i18n.js";
+import { chart } from "../shared/chart.js";
+import { _, number, percent } from "../shared/i18n.js";
 
 /** @import { RunRecord, Task } from "./types.js" */
 

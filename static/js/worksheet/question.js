@@ -1,7 +1,7 @@
 /** What a task asks and what was answered, as both the live page and the printed one show it. */
 
 import { html, nothing } from "lit-html";
-import { _, signed } from "../i18n.js";
+import { _, signed } from "../shared/i18n.js";
 
 /** @import { Task, Values } from "./types.js" */
 

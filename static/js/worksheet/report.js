@@ -1,10 +1,10 @@
 /** The entry of the printable pages: reports, the blank sheet and the answer key. */
 
 import { html, nothing, render } from "lit-html";
-import { fetchJson } from "../http.js";
-import { _, language } from "../i18n.js";
-import { byId, page } from "../page.js";
-import { download } from "../ui.js";
+import { fetchJson } from "../shared/http.js";
+import { _, language } from "../shared/i18n.js";
+import { byId, page } from "../shared/page.js";
+import { download } from "../shared/ui.js";
 import { cost, dateText, totalScore } from "./words.js";
 import { workView } from "./work.js";
 

@@ -1,13 +1,13 @@
 /** A student's sheet: the open task, its draft, and handing it in. */
 
-import { _ } from "../i18n.js";
-import { request, socket } from "../socket.js";
-import { latestOnly } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { request, socket } from "../shared/socket.js";
+import { latestOnly } from "../shared/ui.js";
 import { Drafts } from "./drafts.js";
 import { TaskLab } from "./task-lab.js";
 
 /** @import { Lab } from "../lab/lab.js" */
-/** @import { Answer } from "../socket.js" */
+/** @import { Answer } from "../shared/socket.js" */
 /** @import { Overview, Values } from "./types.js" */
 
 const DRAFT_DELAY = 600;

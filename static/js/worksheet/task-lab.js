@@ -1,12 +1,12 @@
 /** The lab beside a task. Each task keeps its own run, in the tab and, if drawn on, on the server. */
 
-import { _ } from "../i18n.js";
-import { runName } from "../run/name.js";
-import { request } from "../socket.js";
-import { tabStorage } from "../storage.js";
-import { latestOnly, toast } from "../ui.js";
+import { _ } from "../shared/i18n.js";
+import { runName } from "../shared/run/name.js";
+import { request } from "../shared/socket.js";
+import { tabStorage } from "../shared/storage.js";
+import { latestOnly, toast } from "../shared/ui.js";
 
-/** @import { Recipe } from "../run/types.js" */
+/** @import { Recipe } from "../shared/run/types.js" */
 /** @import { Sheet } from "./sheet.js" */
 /** @import { Task } from "./types.js" */
 /**

@@ -1,11 +1,11 @@
 /** The list of tasks, and what the open one asks. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { moveInToolbar } from "../keyboard.js";
 import { labData } from "../lab/lab.js";
-import { countOnes, differences, picture } from "../picture.js";
-import { setupFields } from "../setup-fields.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { moveInToolbar } from "../shared/keyboard.js";
+import { countOnes, differences, picture } from "../shared/picture.js";
+import { setupFields } from "../shared/setup-fields.js";
 import { givenTable, question } from "./question.js";
 import { cost, dateText, SIGNS, statusName, totalScore } from "./words.js";
 

@@ -1,10 +1,10 @@
 /** The entry of the teacher's worksheet page: the live table, and what stands beside it. */
 
 import { html, nothing, render } from "lit-html";
-import { _, ngettext } from "../i18n.js";
-import { byId, page } from "../page.js";
-import { excelChoice } from "../spreadsheet.js";
-import { latestOnly } from "../ui.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { byId, page } from "../shared/page.js";
+import { excelChoice } from "../shared/spreadsheet.js";
+import { latestOnly } from "../shared/ui.js";
 import { assigningView } from "./assigning.js";
 import { Board } from "./board.js";
 import { openWork } from "./marking.js";

@@ -1,6 +1,6 @@
-/** The worksheet's messages, as types. webapp/worksheet/views.py makes them. */
+/** The worksheet's messages, as types. webapp/features/worksheet/views.py makes them. */
 
-/** @import { Recipe, Setup, Verdict } from "../run/types.js" */
+/** @import { Recipe, Setup, Verdict } from "../shared/run/types.js" */
 
 /** @typedef {Record<string, string>} Values */
 /** @typedef {"new" | "begun" | "wrong" | "unmarked" | "done"} Status */

@@ -1,9 +1,9 @@
 /** The dialog that gives a class another sheet, once the teacher has seen what that does. */
 
 import { html, nothing } from "lit-html";
-import { fetchJson } from "../http.js";
-import { _, ngettext } from "../i18n.js";
-import { fieldOf, latestOnly, openDialog, toast } from "../ui.js";
+import { fetchJson } from "../shared/http.js";
+import { _, ngettext } from "../shared/i18n.js";
+import { fieldOf, latestOnly, openDialog, toast } from "../shared/ui.js";
 
 /** @import { Board } from "./board.js" */
 /**

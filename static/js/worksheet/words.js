@@ -1,6 +1,6 @@
 /** Wording that the student's, the teacher's and the printed pages share. */
 
-import { _, language, ngettext, number } from "../i18n.js";
+import { _, language, ngettext, number } from "../shared/i18n.js";
 
 /** @import { Heading, Standing, Status, Summary } from "./types.js" */
 

@@ -1,10 +1,10 @@
 /** One task as it is printed: the question, the student's work, and for a teacher the answer. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext, number, percent } from "../i18n.js";
-import { page } from "../page.js";
-import { differences, picture } from "../picture.js";
-import { headline, resultCaption } from "../run/verdict.js";
+import { _, ngettext, number, percent } from "../shared/i18n.js";
+import { page } from "../shared/page.js";
+import { differences, picture } from "../shared/picture.js";
+import { headline, resultCaption } from "../shared/run/verdict.js";
 import { energyPlot, recallPlot } from "./plots.js";
 import { answers, givenTable, question } from "./question.js";
 import { cost, score, statusName } from "./words.js";

@@ -1,0 +1,50 @@
+/** A dialog that shows the lab, and so must follow it. */
+
+import { oneAtATime, openDialog } from "../shared/ui.js";
+
+/** @import { Lab } from "../lab/lab.js" */
+
+// These sheets load with the first dialog, to keep the lab's first screen small.
+for (const name of ["import", "inside"]) {
+  const href = new URL(`../../css/patterns-${name}.css`, import.meta.url);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+}
+
+/**
+ * It closes if a teacher locks the lab or hides `control`.
+ * @param {Lab} lab @param {string} control @param {string} title
+ * @param {{onChange?: () => void, onClose?: () => void}} [listeners]
+ */
+export function openLabDialog(lab, control, title, { onChange, onClose } = {}) {
+  const follow = () => {
+    if (lab.readOnly || lab.hidden.has(control)) dialog.close();
+    else onChange?.();
+  };
+  const below = [...document.querySelectorAll("dialog.library[open]")].at(-1);
+  below?.classList.add("covered");
+  const dialog = openDialog(title, {
+    wide: true,
+    onClose: () => {
+      below?.classList.remove("covered");
+      lab.removeEventListener("change", follow);
+      onClose?.();
+    },
+  });
+  dialog.element.classList.add("library");
+  lab.addEventListener("change", follow);
+  if (lab.own.playing) lab.session.pause();
+  return dialog;
+}
+
+/**
+ * A form's submit listener. It ignores a second Enter while `action` is under way.
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} action
+ */
+export function onSubmit(action) {
+  const act = oneAtATime(action);
+  return (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    act(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))), form);
+  };
+}

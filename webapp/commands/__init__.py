@@ -1,0 +1,1 @@
+"""What the hopfield-lab commands share, and those that belong to no feature."""

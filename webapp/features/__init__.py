@@ -1,0 +1,1 @@
+"""One folder for each feature. Its feature.py has register(app, hub)."""

@@ -1,0 +1,230 @@
+"""The part of a class that is connected to this process.
+
+The database is the authority. A change is told to the class's rooms, so pages act on it at once.
+Each process also reads the class again every second, and that is what its guards rest on: a page
+that ignores the news, or a message lost between workers, delays a change by no more than that.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.features.classroom import presentation, wall
+from hopfield_lab.webapp.features.classroom.member import Member
+from hopfield_lab.webapp.features.classroom.saver import Saver
+from hopfield_lab.webapp.roster import rooms
+from hopfield_lab.webapp.roster.tables import Classroom, Pass
+from hopfield_lab.webapp.runs import payloads
+from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.server import event_loop
+from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.hub import Hub
+from hopfield_lab.webapp.web.messages import Payload
+
+FRAME_SECONDS = 0.1
+REREAD_SECONDS = 1.0
+PRESENTER_GRACE = 30.0
+"""Students are released when the presenter has been gone this long."""
+HELD_BACK = {"setup", "change", "perturb", "edit", "draw", "heat", "play", "step"}
+HELD_BACK |= {"restore", "experiment", "class_return", "class_replay", "class_carry_on"}
+"""Refused while the class is paused or watching. A new connection can still rebuild its run."""
+STATE = ("code", "name", "version", "paused", "locked", "anonymous", "ended", "hidden", "presenter")
+
+Passes = set[tuple[str, int | None]]
+
+
+def state_of(classroom: Classroom) -> Payload:
+    """What everyone in the class may know of it."""
+    state = {name: getattr(classroom, name) for name in STATE}
+    return {**state, "exercise": (classroom.exercise or {}).get("number", 0)}
+
+
+class LiveClass:
+    def __init__(self, hub: Hub, classroom: Classroom, on_empty: Callable[[], object]) -> None:
+        self.hub = hub
+        self.id = classroom.id
+        self.classroom = classroom
+        self.members: dict[Connection, Member] = {}
+        self.teachers: set[Connection] = set()
+        self.presentation: presentation.Presentation | None = None
+        self.has_latecomers = False
+        self.wall = wall.Wall(hub, self.id)
+        self.saver = Saver(hub, self.id, self.wall)
+        self._on_empty = on_empty
+        self._opened = time.time()
+        self._reading = event_loop.turnstile()
+        self._reads_begun = 0
+        self._reread_due = 0.0
+        self._passes_checked = classroom.version
+        hub.clock.start(self._frame)
+
+    def add_member(self, member: Member, version: int, *, is_latest: bool) -> None:
+        """Unless the tab `is_latest`, its run is shown and saved only once it is worked on."""
+        connection, player = member.connection, member.connection.player
+        self.members[connection] = member
+        self._attach(connection, version, rooms.students(self.id), rooms.student(member.student_id))
+        connection.guards["class"] = partial(self._guard, member)
+        self.wall.send_presence([member])
+        if member.page == "lab":
+            connection.watchers["class"] = partial(self._hear, member)
+            if player.run_id and is_latest:
+                self._hear(member, "joined", {"verdict": payloads.verdict(player.timeline)})
+        if self._holds_back:
+            member.halt()
+
+    def add_teacher(self, connection: Connection, version: int) -> None:
+        self.teachers.add(connection)
+        self._attach(connection, version, rooms.teachers(self.id))
+
+    def _attach(self, connection: Connection, version: int, *entered: str) -> None:
+        """`version` is the class's when the connection's pass was read."""
+        self._passes_checked = min(self._passes_checked, version)
+        connection.notes["class"] = self
+        connection.closers["class"] = partial(self.drop, connection)
+        for room in entered:
+            rooms.enter(self.hub, connection, room)
+
+    def drop(self, connection: Connection) -> None:
+        left = [rooms.students, rooms.teachers, wall.room, presentation.latecomers]
+        for room in left:
+            rooms.leave(self.hub, connection, room(self.id))
+        for attached in (connection.guards, connection.watchers, connection.closers):
+            attached.pop("class", None)
+        connection.notes.pop("class", None)
+        self.teachers.discard(connection)
+        if self.presentation and self.presentation.teacher is connection:
+            self.end_presentation()
+        if member := self.members.pop(connection, None):
+            rooms.leave(self.hub, connection, rooms.student(member.student_id))
+            if all(other.student_id != member.student_id for other in self.members.values()):
+                self.wall.send_departure(member.student_id)
+
+    def end_presentation(self) -> None:
+        if self.presentation:
+            self.presentation.close()
+            self.presentation = None
+
+    def adopt(self, classroom: Classroom, *, told: bool = False) -> None:
+        """Take a copy of the class if it is newer. Unless its rooms were `told`, tell our tabs."""
+        if classroom.version <= self.classroom.version:
+            return
+        self.classroom = classroom
+        if self.presentation and self.presentation.name != classroom.presenter:
+            self.end_presentation()
+        if self._holds_back:
+            for member in tuple(self.members.values()):
+                member.halt()
+        if not told:
+            both = [rooms.students(self.id), rooms.teachers(self.id)]
+            self.hub.socketio.emit("class_state", state_of(classroom), to=both, ignore_queue=True)
+
+    def reread(self) -> None:
+        """Catch up with the database. Those who ask during one read share the next."""
+        begun = self._reads_begun
+        with self._reading:
+            if self._reads_begun != begun:
+                return
+            self._reads_begun += 1
+            present: dict[Connection, tuple[str, int | None]]
+            present = {tab: (tab.browser.student, m.student_id) for tab, m in self.members.items()}
+            present |= {tab: (tab.browser.teacher, None) for tab in self.teachers}
+            checked = self._passes_checked
+            classroom, passes = self.hub.db.read(partial(self._read, checked))
+            if classroom:
+                self.adopt(classroom)
+            if passes is None:
+                return
+            if classroom and self._passes_checked == checked:
+                self._passes_checked = classroom.version
+            for connection, held in present.items():
+                if held not in passes and connection.notes.get("class") is self:
+                    self.drop(connection)
+                    connection.send("class_gone", {})
+
+    def _read(self, checked: int, session: Session) -> tuple[Classroom | None, Passes | None]:
+        classroom = session.get(Classroom, self.id)
+        if classroom and classroom.version == checked:
+            return classroom, None
+        passes = select(Pass.device, Pass.student_id).where(Pass.class_id == self.id)
+        return classroom, {(device, student) for device, student in session.execute(passes)}
+
+    @property
+    def _holds_back(self) -> bool:
+        return self.classroom.paused or self.classroom.presenter is not None
+
+    def _guard(self, member: Member, event: str, message: object) -> None:
+        member.is_rebuilding = event == "restore" and not member.connection.player.run_id
+        if event not in HELD_BACK or member.is_rebuilding or not self._holds_back:
+            return
+        # The page may have heard of its release before this process has.
+        self.reread()
+        if self.classroom.paused:
+            raise InputError("Your teacher has paused the class.", code="paused")
+        if self.classroom.presenter:
+            raise InputError("Your teacher is presenting.", code="paused")
+
+    def _hear(self, member: Member, event: str, payload: Payload) -> None:
+        if event == "inspection" or member.is_rebuilding:
+            return
+        member.note_activity(payload.get("verdict"))
+        self.wall.mark(member)
+        if self.classroom.ended:
+            return
+        if event == "settled":
+            member.done = max(member.done, (member.place and member.place.exercise) or 0)
+            self.saver.add_run(member)
+        self.saver.add_place(member)
+
+    def _frame(self, now: float) -> float | None:
+        self.wall.send_changes()
+        self.saver.tick(now)
+        if not (self.members or self.teachers or self.saver or self.wall):
+            self._on_empty()
+            return None
+        if self.has_latecomers:
+            self.has_latecomers = False
+            if self.presentation:
+                self.presentation.greet_latecomers()
+            else:
+                # The presenter is on another worker, which only their page can prompt.
+                rooms.tell(self.hub, rooms.teachers(self.id), "class_latecomers", {})
+        if now >= self._reread_due:
+            self._reread_due = now + REREAD_SECONDS
+            self.wall.send_presence(self.members.values())
+            event_loop.spawn(self._keep_up)
+        return now + FRAME_SECONDS
+
+    def present_run(self, student_id: int) -> Recipe | None:
+        """The run in the student's latest tab here, which is newer than their saved place."""
+        tabs = [tab for tab in self.members.values() if tab.student_id == student_id and tab.active]
+        latest = max(tabs, key=lambda each: each.active, default=None)
+        return latest.connection.player.timeline.recipe() if latest else None
+
+    def _keep_up(self) -> None:
+        # If the storage fails, the last state stands until it can be read again.
+        with suppress(InputError):
+            self.reread()
+            self._watch_presenter()
+
+    def _watch_presenter(self) -> None:
+        """The presenter's process says now and then that they are there. Any other may notice."""
+        name, now = self.classroom.presenter, time.time()
+        if name is None:
+            return
+        same = update(Classroom).where(Classroom.id == self.id, Classroom.presenter == name)
+        if now < max(self._opened, self.classroom.presenter_seen) + PRESENTER_GRACE / 3:
+            return
+        if self.presentation:
+            change = same.values(presenter_seen=now)
+        elif now > self._opened + PRESENTER_GRACE:
+            gone = same.where(Classroom.presenter_seen < now - PRESENTER_GRACE)
+            change = gone.values(presenter=None, version=Classroom.version + 1)
+        else:
+            return
+        self.classroom.presenter_seen = now
+        self.hub.db.write(lambda session: session.execute(change))

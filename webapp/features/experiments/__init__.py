@@ -1,0 +1,1 @@
+"""The experiments page and command."""

@@ -1,0 +1,186 @@
+"""The lab's socket requests. Each calls one method and answers."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from hopfield_lab.core.patterns import from_bits
+from hopfield_lab.webapp.features.lab.diagnosis import diagnose
+from hopfield_lab.webapp.runs import payloads
+from hopfield_lab.webapp.runs.player import MAX_SPEED
+from hopfield_lab.webapp.runs.setup import (
+    Bits,
+    CoolDown,
+    Count,
+    Name,
+    Neuron,
+    Neurons,
+    Pmax,
+    Recipe,
+    Seed,
+    Setup,
+    Temperature,
+)
+from hopfield_lab.webapp.sockets import streams
+from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.hub import Hub
+from hopfield_lab.webapp.sockets.streams import acknowledge, player_of
+from hopfield_lab.webapp.web.messages import Message, Payload
+
+
+class Change(Message, frozen=True):
+    setup: dict[str, Any] = msgspec.field(default_factory=dict)
+
+
+class Perturb(Message, frozen=True):
+    pmax1: Pmax = 0.75
+    pmax2: Pmax = 0.75
+    seed: Seed | None = None
+
+
+class SetCells(Message, frozen=True):
+    cells: Neurons
+    value: Literal[1, -1]
+    at_start: bool = False
+
+
+class Draw(Message, frozen=True):
+    state: Bits
+    at_start: bool = False
+
+
+class Heat(Message, frozen=True):
+    temperature: Temperature
+    cool_down: CoolDown = 0
+
+
+class Play(Message, frozen=True):
+    speed: Annotated[float, Meta(ge=0.1, le=MAX_SPEED)] | None = None
+
+
+class Step(Message, frozen=True):
+    unit: Literal["flip", "update"] = "flip"
+
+
+class Seek(Message, frozen=True):
+    seq: Count
+    run: Name | None = None
+
+
+class Inspect(Message, frozen=True):
+    neuron: Neuron | None = None
+    seq: Count | None = None
+
+
+class Diagnose(Message, frozen=True):
+    name: Name
+
+
+def setup(hub: Hub, connection: Connection, message: Setup) -> Payload:
+    return restore(hub, connection, Recipe(setup=message))
+
+
+def restore(hub: Hub, connection: Connection, message: Recipe) -> Payload:
+    streams.load(hub, connection, message)
+    return acknowledge(connection)
+
+
+def change(hub: Hub, connection: Connection, message: Change) -> Payload:
+    """A pattern that is not stored is a damaged one already, so it starts without the old noise."""
+    given = message.setup.keys()
+    changed = player_of(hub, connection).timeline.setup_again().merged(message.setup)
+    if changed.off and given & {"patterns", "off", "start"} and not given & {"pmax1", "pmax2"}:
+        model = streams.model_for(hub, connection, changed)
+        if changed.start != "" and (changed.start or model.patterns.names[0]) not in model.names:
+            changed = changed.changed(pmax1=1.0, pmax2=1.0)
+    return setup(hub, connection, changed)
+
+
+def perturb(hub: Hub, connection: Connection, message: Perturb) -> Payload:
+    player_of(hub, connection).perturb(message.pmax1, message.pmax2, message.seed)
+    return acknowledge(connection)
+
+
+def edit(hub: Hub, connection: Connection, message: SetCells) -> Payload:
+    player_of(hub, connection).set_cells(message.cells, message.value, at_start=message.at_start)
+    return acknowledge(connection)
+
+
+def draw(hub: Hub, connection: Connection, message: Draw) -> Payload:
+    player = player_of(hub, connection)
+    wanted = from_bits(message.state, player.timeline.cue.size, "state")
+    if message.at_start:
+        player.go_to_start()
+    player.invert(tuple(np.flatnonzero(wanted != player.timeline.run.state).tolist()))
+    return acknowledge(connection)
+
+
+def heat(hub: Hub, connection: Connection, message: Heat) -> Payload:
+    player_of(hub, connection).heat(message.temperature, message.cool_down)
+    return acknowledge(connection)
+
+
+def play(hub: Hub, connection: Connection, message: Play) -> Payload:
+    player_of(hub, connection).play(message.speed)
+    snapshot = acknowledge(connection)
+    streams.start(hub, connection)
+    return snapshot
+
+
+def pause(hub: Hub, connection: Connection, message: Message) -> Payload:
+    player_of(hub, connection).playing = False
+    return acknowledge(connection)
+
+
+def step(hub: Hub, connection: Connection, message: Step) -> Payload:
+    player = player_of(hub, connection)
+    news = player.step_flip() if message.unit == "flip" else player.step_update()
+    streams.publish(connection, news)
+    return acknowledge(connection)
+
+
+def seek(hub: Hub, connection: Connection, message: Seek) -> Payload:
+    player_of(hub, connection).seek(message.seq, message.run)
+    return acknowledge(connection)
+
+
+def snapshot(hub: Hub, connection: Connection, message: Message) -> Payload:
+    return player_of(hub, connection).snapshot()
+
+
+def history(hub: Hub, connection: Connection, message: Seek) -> Payload:
+    player = player_of(hub, connection)
+    return {"run": player.run_id, **payloads.history(player.timeline, message.seq)}
+
+
+def inspect(hub: Hub, connection: Connection, message: Inspect) -> Payload:
+    player = player_of(hub, connection)
+    found = payloads.inspection(player.timeline, message.neuron, message.seq)
+    found["run"] = player.run_id
+    connection.tell_watchers("inspection", found)
+    return {**found, "wait": streams.inspection_wait(hub)}
+
+
+def explain_memory(hub: Hub, connection: Connection, message: Diagnose) -> Payload:
+    timeline = player_of(hub, connection).timeline
+    return diagnose(timeline, message.name, lambda other: streams.model_for(hub, connection, other))
+
+
+def register(hub: Hub) -> None:
+    hub.on("setup", Setup, setup)
+    hub.on("restore", Recipe, restore)
+    hub.on("change", Change, change)
+    hub.on("perturb", Perturb, perturb)
+    hub.on("edit", SetCells, edit)
+    hub.on("draw", Draw, draw)
+    hub.on("heat", Heat, heat)
+    hub.on("play", Play, play)
+    hub.on("pause", Message, pause)
+    hub.on("step", Step, step)
+    hub.on("seek", Seek, seek)
+    hub.on("snapshot", Message, snapshot)
+    hub.on("history", Seek, history)
+    hub.on("inspect", Inspect, inspect)
+    hub.on("diagnose", Diagnose, explain_memory)

@@ -1,0 +1,21 @@
+from typing import Any
+
+from sqlalchemy import JSON, Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from hopfield_lab.webapp.roster.owners import Owned
+from hopfield_lab.webapp.storage import quota
+from hopfield_lab.webapp.storage.db import Base
+
+
+class StoredTrial(Owned, Base):
+    __tablename__ = "trials"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str] = mapped_column(Text)
+    trial: Mapped[dict[str, Any]] = mapped_column(JSON)
+    """{recipe, verdict, query}, as the page shows it."""
+    size: Mapped[int]
+
+
+quota.count_rows(StoredTrial, StoredTrial.owner)

@@ -1,0 +1,51 @@
+"""Whose sets and trials these are: a student's, a teacher's, or with no class a browser's."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Text, update
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.roster.access import roles_of
+from hopfield_lab.webapp.roster.tables import StudentId
+from hopfield_lab.webapp.web.browser import Browser
+
+GUEST = "guest"
+"""The person of a page that is in no class."""
+
+
+class Owned:
+    """A table with these columns holds things that people keep."""
+
+    owner: Mapped[str] = mapped_column(Text, index=True)
+    student_id: Mapped[StudentId | None]
+
+
+@dataclass(frozen=True)
+class Owner:
+    key: str
+    """What a new thing's `owner` is."""
+    student_id: int | None
+    keys: tuple[str, ...]
+    """Their own, and the browser's: what is made on it with no class is open to all its users."""
+
+
+def guest_key(browser: Browser) -> str:
+    return f"{GUEST}-{browser.guest}"
+
+
+def owner_of(session: Session, browser: Browser) -> Owner:
+    guest = (guest_key(browser),) if browser.guest else ()
+    if browser.person in (None, GUEST):
+        if not guest:
+            raise InputError("This needs cookies. Allow them, then reload.", code="forbidden")
+        return Owner(guest[0], None, guest)
+    for role in roles_of(session, browser):
+        if role.person == browser.person:
+            return Owner(role.person, role.student_id, (role.person, *guest))
+    raise InputError("You have signed out. Reload the page.", code="forbidden")
+
+
+def hand_over(session: Session, old_key: str, new_key: str) -> None:
+    for table in Owned.__subclasses__():
+        session.execute(update(table).where(table.owner == old_key).values(owner=new_key))

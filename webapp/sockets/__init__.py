@@ -1,0 +1,1 @@
+"""Socket.IO: requests, connections, and streaming a run."""

@@ -1,0 +1,96 @@
+"""Connects a tab's run to its socket and to the clock."""
+
+import time
+
+from hopfield_lab.webapp.runs.network_cache import Model
+from hopfield_lab.webapp.runs.player import News, Player
+from hopfield_lab.webapp.runs.setup import Recipe, Setup
+from hopfield_lab.webapp.runs.timeline import Timeline
+from hopfield_lab.webapp.server.fair_share import give_way
+from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.hub import Hub
+from hopfield_lab.webapp.web.messages import Payload
+
+SHORTEST_FRAME = 1 / 60
+LONGEST_FRAME = 0.5
+# Messages cost more than the maths. With this many runs playing, 20 flips a second still go out
+# one by one. Frames then lengthen faster than the crowd grows, since its requests need time too.
+CROWD = 400
+FRAME_AT_CROWD = 1 / 20
+# On a slow or busy computer they lengthen sooner: to this many times the clock's delay.
+DELAYS_A_FRAME = 8
+# A long frame's flips are sent before they are due, with this to spare, so the page never waits.
+# LONGEST_FRAME times this must stay under MOST_LAG in static/js/shared/run/store.js.
+AHEAD = 1.25
+# Pages that play share this many readings of the inspector a second.
+INSPECTIONS_A_SECOND = 500
+SHORTEST_INSPECTION = 0.4
+# A costly run waits this many times its cost, for each run that its person is playing.
+FAIR_WAIT = 6
+STALLED_RETRY = 0.25
+
+
+def model_for(hub: Hub, connection: Connection, setup: Setup) -> Model:
+    """The setup's network, with progress sent to the tab if it must be trained."""
+    return hub.networks.get(setup, lambda share: connection.send("training", {"share": share}))
+
+
+def load(hub: Hub, connection: Connection, recipe: Recipe) -> None:
+    """Replace the tab's run. If the recipe is refused, the old run stays as it was."""
+    model = model_for(hub, connection, recipe.setup)
+    connection.player.load(Timeline.replay(model, recipe, give_way))
+
+
+def player_of(hub: Hub, connection: Connection) -> Player:
+    """The tab's player, on the default setup if it has not asked for one."""
+    if not connection.player.run_id:
+        load(hub, connection, Recipe())
+    return connection.player
+
+
+def acknowledge(connection: Connection) -> Payload:
+    """The snapshot that answers a request. The run's watchers get it too."""
+    snapshot = connection.player.snapshot()
+    connection.tell_watchers("snapshot", snapshot)
+    return snapshot
+
+
+def publish(connection: Connection, news: News) -> None:
+    for event, payload in news:
+        connection.publish(event, payload)
+
+
+def frame_length(hub: Hub) -> float:
+    for_crowd = FRAME_AT_CROWD * (len(hub.clock) / CROWD) ** 2
+    return min(max(for_crowd, hub.clock.delay * DELAYS_A_FRAME, SHORTEST_FRAME), LONGEST_FRAME)
+
+
+def inspection_wait(hub: Hub) -> float:
+    """How long a page whose run is playing should wait before it asks `inspect` again."""
+    return max(len(hub.connections) / INSPECTIONS_A_SECOND, SHORTEST_INSPECTION)
+
+
+def start(hub: Hub, connection: Connection) -> None:
+    """Stream the tab's run for as long as it plays."""
+    player = connection.player
+
+    def frame(now: float) -> float | None:
+        if connection.closed or not player.playing:
+            return None
+        if connection.stalled:
+            # The run waits for its reader, so no flip is lost and no queue grows.
+            player.next_flip_at = None
+            return now + STALLED_RETRY
+        length = frame_length(hub)
+        ahead = length * AHEAD if length > max(FRAME_AT_CROWD, 1 / player.speed) else 0
+        began = time.perf_counter()
+        news = player.frame(now, ahead)
+        cost = time.perf_counter() - began
+        publish(connection, news)
+        if not player.playing:
+            return None
+        runs = sum(hub.connections[sid].player.playing for sid in connection.person.tabs)
+        wait = max(length, cost * FAIR_WAIT * runs)
+        return max((player.next_flip_at or now) - ahead, now + wait)
+
+    hub.clock.start(connection.notes.setdefault("frame", frame))

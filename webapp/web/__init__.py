@@ -1,0 +1,1 @@
+"""HTTP: addresses, cookies, security, translation, validation and static files."""

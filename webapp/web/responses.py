@@ -1,0 +1,32 @@
+"""Answers that several features give over HTTP: files to save and links to share."""
+
+from collections.abc import Iterator
+
+from babel.numbers import get_decimal_symbol
+from flask import Response, request
+
+from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.sockets.hub import current_hub
+from hopfield_lab.webapp.storage.pattern_store import keep_linked_sets
+from hopfield_lab.webapp.web.addresses import link_base, qr_image
+from hopfield_lab.webapp.web.i18n import request_language
+from hopfield_lab.webapp.web.messages import Payload
+from hopfield_lab.webapp.web.sharing import reach
+
+
+def download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:
+    response = Response(content, mimetype=media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+def decimal_comma() -> bool:
+    """Whether a CSV is for an Excel that writes 0,75. The page keeps the choice in a cookie."""
+    chosen = request.args.get("decimal") or request.cookies.get("decimal")
+    return chosen == "comma" if chosen else get_decimal_symbol(request_language()) == ","
+
+
+def share_link(config: Config, path: str) -> Payload:
+    keep_linked_sets(current_hub().db, path)
+    url = link_base(config) + path
+    return {"ok": True, "url": url, "qr": qr_image(url), **reach(config)}
