@@ -10,7 +10,7 @@ import { Member } from "./member.js";
 import { keepRunsUntilSaved } from "./outbox.js";
 import { voteSlot } from "./vote-slot.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 const ASK_AGAIN = 1000;
 

@@ -1,10 +1,10 @@
 /** The class's runs, pooled: recall against noise, and how they ended. */
 
 import { html, nothing, render } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { chart } from "../shared/chart.js";
 import { fetchJson } from "../shared/http.js";
 import { _, ngettext, number, percent } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { byId, url } from "../shared/page.js";
 import { request, socket } from "../shared/socket.js";
 import { excelChoice } from "../shared/spreadsheet.js";

@@ -1,10 +1,10 @@
 /** The dialog that sends the teacher's setup to everyone. */
 
 import { html } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { controlChoices } from "../lab/share.js";
 import { setTitle } from "../patterns/own-sets.js";
 import { _ } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { picture } from "../shared/picture.js";
 import { damageOf } from "../shared/run/recipe.js";
 import { openDialog, toast } from "../shared/ui.js";

@@ -1,7 +1,7 @@
 /** The entry of a student's lab in a class. */
 
-import { Lab, labData } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
+import { Lab, labData } from "../shared/lab.js";
 import { page } from "../shared/page.js";
 import { LabMember } from "./lab-member.js";
 

@@ -1,8 +1,8 @@
 /** The entry of the teacher's page. It has three views: the class, a lab, and the results. */
 
 import { render } from "lit-html";
-import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
+import { Lab } from "../shared/lab.js";
 import { byId, page } from "../shared/page.js";
 import { joiningView, refreshJoining } from "./joining.js";
 import { mountResults } from "./results.js";

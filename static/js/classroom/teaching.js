@@ -6,7 +6,7 @@ import { tabStorage } from "../shared/storage.js";
 import { latestOnly } from "../shared/ui.js";
 import { Attendance } from "./attendance.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Verdict } from "../shared/run/types.js" */
 /** @import { Seat } from "./attendance.js" */
 /**

@@ -2,7 +2,7 @@
 
 import { byId } from "../shared/page.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Attendance } from "./attendance.js" */
 
 /**

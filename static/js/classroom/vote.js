@@ -1,15 +1,15 @@
 /** “Where will this end?”: the class votes on the presenter's run, which is then played. */
 
 import { html, nothing, render } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { _, ngettext } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { picture } from "../shared/picture.js";
 import { runName } from "../shared/run/name.js";
 import { patternSet } from "../shared/run/patterns.js";
 import { request, socket } from "../shared/socket.js";
 import { toast } from "../shared/ui.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Setup } from "../shared/run/types.js" */
 /** @import { PatternSet } from "../shared/run/patterns.js" */
 /** @typedef {{id: number, choices: string[], setup: Partial<Setup> | null, outcome: string | null, closed: boolean, tally: Record<string, number> | null}} Poll */

@@ -2,11 +2,11 @@
 
 import { html, nothing } from "lit-html";
 import { _, number } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { energyCurve } from "../shared/run/energy.js";
 import { overlaps } from "../shared/run/patterns.js";
-import { labData } from "./lab.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 const MOST_BARS = 9;
 

@@ -2,14 +2,14 @@
 
 import { html } from "lit-html";
 import { _, number } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { url } from "../shared/page.js";
 import { damageOf } from "../shared/run/recipe.js";
 import { shortVerdict, stopOf, succeeded } from "../shared/run/verdict.js";
 import { excelChoice, spreadsheet } from "../shared/spreadsheet.js";
 import { download, openDialog, toast } from "../shared/ui.js";
-import { labData } from "./lab.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Trial, Trials } from "./trials.js" */
 
 /** All that it takes to make the run again, and how it ended. @param {Trial} trial @param {number} index */

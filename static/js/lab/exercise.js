@@ -7,7 +7,7 @@ import { byId } from "../shared/page.js";
 import { iconButton, toast } from "../shared/ui.js";
 import { showReadings, showTrials } from "./exercise-dialogs.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Trials } from "./trials.js" */
 
 /** @param {Lab} lab @param {Trials} trials */

@@ -6,7 +6,7 @@ import { byId } from "../shared/page.js";
 import { describeCell, movedCell, Strokes } from "../shared/run/cells.js";
 import { icon, iconButton } from "../shared/ui.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 const TEXT_FIELD = "input:not([type=range], [type=checkbox], [type=radio]), textarea";
 const hasFingers = matchMedia("(pointer: coarse)");

@@ -1,6 +1,6 @@
 /** The entry of the lab's own page. */
 
-import { Lab } from "./lab.js";
+import { Lab } from "../shared/lab.js";
 import { mountPanels } from "./panels.js";
 
 mountPanels(new Lab());

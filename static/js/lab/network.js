@@ -1,14 +1,14 @@
 /** The rule, the dynamics and the conventions, behind one disclosure. */
 
 import { html, nothing } from "lit-html";
-import { networkTools } from "../patterns/tools.js";
 import { checkField, sliderField } from "../shared/fields.js";
 import { _, number } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
+import { lazily } from "../shared/lazy.js";
 import { setupFields } from "../shared/setup-fields.js";
 import { latestOnly } from "../shared/ui.js";
-import { labData } from "./lab.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 const COOL_DOWN_SWEEPS = 20;
 const ENDLESS = 1_000_000_000;
@@ -60,4 +60,17 @@ function heatView(lab) {
     <button ?hidden=${!temperature} @click=${coolDown}>
       ${_("Cool to 0 over {sweeps} sweeps", { sweeps: COOL_DOWN_SWEEPS })}
     </button>`;
+}
+
+/** @param {Lab} lab */
+function networkTools(lab) {
+  const weights = async () =>
+    (await lazily(() => import("../patterns/weights.js")))?.openWeights(lab);
+  const compare = async () =>
+    (await lazily(() => import("../patterns/compare.js")))?.openCompare(lab);
+  const label = labData.rules[lab.setup.rule].has_weights ? _("See the weights") : _("Look inside");
+  return html`<div class="quick">
+    <button data-once @click=${compare}>${_("Compare rules")}</button>
+    ${lab.hidden.has("inspector") ? nothing : html`<button data-once @click=${weights}>${label}</button>`}
+  </div>`;
 }

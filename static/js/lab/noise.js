@@ -6,7 +6,7 @@ import { _, number, percent } from "../shared/i18n.js";
 import { damageOf } from "../shared/run/recipe.js";
 import { toast } from "../shared/ui.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 /** @type {{pmax1?: number, pmax2?: number} | null} What the sliders have yet to send. */
 let unsent = null;

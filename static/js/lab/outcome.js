@@ -1,12 +1,12 @@
 /** What is going on or what came of it, in words and in three pictures. */
 
 import { html, nothing } from "lit-html";
+import { openDiagnosis, stabilityByName } from "../patterns/stability.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { countOnes, differences, picture } from "../shared/picture.js";
 import { explanation, headline, resultCaption, succeeded } from "../shared/run/verdict.js";
-import { openDiagnosis, stabilityByName } from "./memories.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Snapshot } from "../shared/run/types.js" */
 
 /** @param {Lab} lab */

@@ -1,6 +1,8 @@
 /** Puts the lab on the page, and draws whatever has changed once a frame. */
 
 import { html, nothing, render } from "lit-html";
+import { acceptImports, memoriesView } from "../patterns/memories.js";
+import { openSet, ownSets } from "../patterns/own-sets.js";
 import { _ } from "../shared/i18n.js";
 import { keepFocus } from "../shared/keyboard.js";
 import { lazily } from "../shared/lazy.js";
@@ -10,14 +12,13 @@ import { chartsView } from "./charts.js";
 import { exerciseView, forgetUnusedValues } from "./exercise.js";
 import { GridInput, gridToolsView } from "./grid-input.js";
 import { inspectorView, keepInspecting } from "./inspector.js";
-import { memoriesView } from "./memories.js";
 import { networkView } from "./network.js";
 import { noiseView } from "./noise.js";
 import { outcomeView } from "./outcome.js";
 import { transportView } from "./playback.js";
 import { Trials } from "./trials.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 /** @param {Lab} lab */
 export function mountPanels(lab) {
@@ -26,6 +27,7 @@ export function mountPanels(lab) {
   const input = new GridInput(lab, grid.canvas);
   keepInspecting(lab);
   forgetUnusedValues(lab);
+  acceptImports(lab);
 
   // Each panel is drawn again only when something that it lists has changed.
   const settings = () => [lab.store.snapshot, lab.patterns, lab.readOnly, [...lab.hidden].join()];
@@ -48,7 +50,12 @@ export function mountPanels(lab) {
       lab.tool,
       theme,
     ]),
-    panel("memories", memoriesView, settings),
+    panel("memories", memoriesView, () => [
+      ...settings(),
+      ownSets.list,
+      ownSets.loaded,
+      openSet(lab.setup),
+    ]),
     panel("noise", noiseView, settings),
     panel("network", networkView, settings),
     panel(
@@ -113,6 +120,7 @@ export function mountPanels(lab) {
   );
   addEventListener("themechange", () => theme++);
   lab.addEventListener("change", requestFrame);
+  ownSets.addEventListener("load", requestFrame);
   requestFrame();
 }
 

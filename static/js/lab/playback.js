@@ -5,7 +5,7 @@ import { sliderField } from "../shared/fields.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { icon, iconButton } from "../shared/ui.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 const INSTANT = 1_000_000;
 const SPEEDS = [1, 2, 5, 10, 20, 50, 200, 2000, INSTANT];

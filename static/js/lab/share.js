@@ -1,14 +1,14 @@
 /** The dialog that turns the run into a link and a QR code. */
 
 import { html, nothing } from "lit-html";
-import { runTools } from "../patterns/tools.js";
+import { downloadRow } from "../patterns/downloads.js";
 import { _ } from "../shared/i18n.js";
 import { sharingView } from "../shared/sharing.js";
 import { lookUp } from "../shared/socket.js";
 import { excelChoice } from "../shared/spreadsheet.js";
 import { copyField, fieldOf, latestOnly, openDialog } from "../shared/ui.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 /**
  * A box for each control that can be hidden. It keeps `hidden` up to date.
@@ -42,6 +42,7 @@ export function openShare(lab) {
   const dialog = openDialog(_("Share this run"));
   const { setup, edits } = lab.store.recipe;
   const hide = new Set(lab.hidden);
+  const formats = { gif: _("Animated GIF"), csv: _("CSV of flips") };
   const refresh = latestOnly(async () => {
     const { error, url, qr, skipped_flips, ...reach } = await lookUp("/share", {
       setup,
@@ -69,7 +70,8 @@ export function openShare(lab) {
           ${controlChoices(hide, refresh)}
         </fieldset>
       </div>
-      ${runTools(lab)} ${setup.checkpoint ? html`<p class="small muted">${lateFiles}</p>` : nothing}
+      ${downloadRow(_("Download the run"), "run", formats, () => lab.store.recipe)}
+      ${setup.checkpoint ? html`<p class="small muted">${lateFiles}</p>` : nothing}
       ${excelChoice()}`);
   });
   refresh();

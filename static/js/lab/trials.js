@@ -6,7 +6,7 @@ import { request, socket } from "../shared/socket.js";
 import { latestOnly } from "../shared/ui.js";
 import { isWorthRepeating, Unsent } from "../shared/unsent.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Recipe, Verdict } from "../shared/run/types.js" */
 /** @typedef {{recipe: Recipe, verdict: Verdict, query?: string}} Trial */
 /** @typedef {{recipe: Recipe, verdict: Verdict | null}} NewTrial with no verdict, the server finds it */

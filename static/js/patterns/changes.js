@@ -1,8 +1,7 @@
 /** The one way in which a set of one's own changes: save its next version, then show it. */
 
-import { labData } from "../lab/lab.js";
-import { redrawMemories } from "../lab/memories.js";
 import { _ } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { patternSet } from "../shared/run/patterns.js";
 import { toast } from "../shared/ui.js";
 import {
@@ -18,7 +17,7 @@ import {
   setupFor,
 } from "./own-sets.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Recipe, Setup } from "../shared/run/types.js" */
 /** @import { Answer } from "../shared/socket.js" */
 /** @import { Memories, OwnSet } from "./own-sets.js" */
@@ -177,7 +176,7 @@ async function saveAndShow(
   undoable = [...undoable.slice(1 - MOST_UNDO), { recipe, before, after, shown: after ?? next }];
   if (proposed) return { ok: await show(lab, "change", { setup: changes }) };
   // A new title, for one, leaves the run as it is.
-  redraw(lab);
+  lab.changed();
   return { ok: true };
 }
 
@@ -190,14 +189,8 @@ async function show(lab, event, message) {
   await patternSet(message.setup.patterns ?? labData.defaults.patterns);
   const { ok } = await lab.act(event, message, "deliver");
   await patternSet(lab.setup.patterns);
-  redraw(lab);
-  return ok;
-}
-
-/** @param {Lab} lab */
-function redraw(lab) {
   lab.changed();
-  redrawMemories(lab);
+  return ok;
 }
 
 /** A title that no other set has. @param {string} [wanted] @param {OwnSet} [own] */

@@ -1,16 +1,16 @@
 /** The same cue, and the same order of updates, under every rule. */
 
 import { html, nothing } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { sliderField } from "../shared/fields.js";
 import { _, ngettext, number } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { countOnes, differences, picture } from "../shared/picture.js";
 import { shortVerdict, succeeded } from "../shared/run/verdict.js";
 import { iconButton } from "../shared/ui.js";
 import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Answer } from "../shared/socket.js" */
 
 const REPLAY_MS = 2500;

@@ -5,7 +5,7 @@ import { _, signed } from "../shared/i18n.js";
 import { picture } from "../shared/picture.js";
 import { askServer } from "./ask.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 /** Nothing, unless the rule is Hebb's and the weights may be seen. @param {Lab} lab @param {string} name */
 export async function votesView(lab, name) {

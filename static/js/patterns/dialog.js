@@ -2,7 +2,7 @@
 
 import { oneAtATime, openDialog } from "../shared/ui.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 
 // These sheets load with the first dialog, to keep the lab's first screen small.
 for (const name of ["import", "inside"]) {

@@ -1,13 +1,6 @@
 /** The memory editor. Each change retrains the network, so its effect on stability shows at once. */
 
 import { html, nothing } from "lit-html";
-import {
-  memoryButton,
-  openDiagnosis,
-  revealPressed,
-  stabilityByName,
-  summary,
-} from "../lab/memories.js";
 import { checkField } from "../shared/fields.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { countOnes } from "../shared/picture.js";
@@ -20,10 +13,17 @@ import { downloadRow } from "./downloads.js";
 import { editSet } from "./edits.js";
 import { loadSets, ownSets, setupFor } from "./own-sets.js";
 import { Pad } from "./pad.js";
+import { ruleOffer } from "./rule-offer.js";
 import { addTools, setTools } from "./set-tools.js";
-import { ruleOffer } from "./tools.js";
+import {
+  memoryButton,
+  openDiagnosis,
+  revealPressed,
+  stabilityByName,
+  summary,
+} from "./stability.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { PatternSet } from "../shared/run/patterns.js" */
 
 const PAGE = 32;
@@ -35,7 +35,7 @@ export function openEditor(lab) {
   loadSets();
 }
 
-export class Editor {
+class Editor {
   /** @type {{run?: string, name?: string, bits: string}} The selected memory's objecting cells. */
   #objections = { bits: "" };
   #requested = false;
@@ -55,7 +55,7 @@ export class Editor {
       onClose: () => ownSets.removeEventListener("load", followList),
     });
     this.pad = this.#newPad();
-    this.addTools = addTools(this);
+    this.addTools = addTools(lab, this.select);
     this.dialog.element.addEventListener("keydown", (event) => {
       const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
       if (!isUndo || fieldOf(event).matches("input:not([type=checkbox], [type=range])")) return;
@@ -70,13 +70,13 @@ export class Editor {
   };
 
   /** @param {number} index */
-  select(index) {
+  select = (index) => {
     // Strokes that are still on their way belong to the memory that they were drawn on.
     if (index !== this.selected) this.pad = this.#newPad();
     this.selected = index;
     this.draw();
     revealPressed(this.dialog.element);
-  }
+  };
 
   draw() {
     this.#requested = false;
@@ -95,7 +95,7 @@ export class Editor {
     };
     const training = html`<p class="notice">${_("Training the network…")}
       <progress aria-label=${_("Training the network…")} value=${lab.session.training || nothing}></progress></p>`;
-    this.dialog.show(html`${setTools(this)}
+    this.dialog.show(html`${setTools(lab, this.select)}
       <div class="editor">
         <div class="stack">
           ${this.#gallery(patterns, stability)}

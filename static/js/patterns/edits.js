@@ -1,13 +1,13 @@
 /** The editor's edits. The server works each one out, and changes.js saves and shows the result. */
 
-import { openDiagnosis, stabilityByName } from "../lab/memories.js";
 import { _ } from "../shared/i18n.js";
 import { oneAtATime, toast } from "../shared/ui.js";
 import { askServer } from "./ask.js";
 import { changeSet, showNewest } from "./changes.js";
 import { firstFree } from "./own-sets.js";
+import { openDiagnosis, stabilityByName } from "./stability.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Kind } from "./changes.js" */
 
 /** What a set that has nothing to do with the last one starts from. */

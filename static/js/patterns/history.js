@@ -10,7 +10,7 @@ import { openLabDialog } from "./dialog.js";
 import { AFRESH, applyChange } from "./edits.js";
 import { rules, setHistory, setupFor } from "./own-sets.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { PatternSet } from "../shared/run/patterns.js" */
 /** @import { OwnSet } from "./own-sets.js" */
 

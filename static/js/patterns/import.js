@@ -11,7 +11,7 @@ import { onSubmit, openLabDialog } from "./dialog.js";
 import { AFRESH, UNDAMAGED } from "./edits.js";
 import { rules, setupFor } from "./own-sets.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /**
  * The first few patterns of one reading. A grey cell is ink from its step in `ink_from`.
  * @typedef {{rows: number, cols: number, label: string, variable: string,

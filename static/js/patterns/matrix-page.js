@@ -11,7 +11,7 @@ import { averagingNote, HeatMap, numberTable } from "./heat-map.js";
 
 /** @import { PatternSet } from "../shared/run/patterns.js" */
 /** @import { Matrix } from "./heat-map.js" */
-/** @import { Viewer } from "./weights.js" */
+/** @import { Viewer } from "./ask.js" */
 
 /** @param {Viewer} viewer */
 export function matrixPage({ lab, ask, redraw }) {

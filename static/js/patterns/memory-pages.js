@@ -8,7 +8,7 @@ import { averagingNote, HeatMap, numberTable } from "./heat-map.js";
 
 /** @import { PatternSet } from "../shared/run/patterns.js" */
 /** @import { Matrix } from "./heat-map.js" */
-/** @import { Viewer } from "./weights.js" */
+/** @import { Viewer } from "./ask.js" */
 
 /** @param {PatternSet} patterns @param {string} name */
 function pictureOf(patterns, name) {

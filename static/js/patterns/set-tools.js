@@ -10,13 +10,12 @@ import { openHistory } from "./history.js";
 import { openImport } from "./import.js";
 import { deleteSet, openSet, rules, setTitle } from "./own-sets.js";
 
-/** @import { Lab } from "../lab/lab.js" */
-/** @import { Editor } from "./editor.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { OwnSet } from "./own-sets.js" */
+/** @typedef {(index: number) => void} Select shows one memory in the editor */
 
-/** @param {Editor} editor */
-export function setTools(editor) {
-  const { lab } = editor;
+/** @param {Lab} lab @param {Select} select */
+export function setTools(lab, select) {
   const { rows = 0, cols = 0, names = [] } = lab.patterns ?? {};
   const own = openSet(lab.setup);
   /** @param {Event} event */
@@ -44,7 +43,7 @@ export function setTools(editor) {
     </span>
     ${iconButton("undo", _("Undo"), () => undoChange(lab), !canUndo(lab))}
     <div class="row">
-      <button data-once @click=${() => openNewSet(editor)}>${_("New set…")}</button>
+      <button data-once @click=${() => openNewSet(lab, select)}>${_("New set…")}</button>
       <button data-once @click=${() => openImport(lab)}>${_("Import…")}</button>
       ${own ? ownTools : nothing}
     </div>
@@ -62,13 +61,12 @@ async function askToDelete(lab, set) {
   else await lab.change({ patterns: "lab", off: [], ...AFRESH });
 }
 
-/** Made once for an editor, since each tool knows whether it is busy. @param {Editor} editor */
-export function addTools(editor) {
-  const { lab } = editor;
+/** Made once for an editor, since each tool knows whether it is busy. @param {Lab} lab @param {Select} select */
+export function addTools(lab, select) {
   /** @param {Promise<boolean>} adding */
   const showLast = async (adding) => {
     const added = await adding;
-    if (added) editor.select((lab.patterns?.names.length ?? 1) - 1);
+    if (added) select((lab.patterns?.names.length ?? 1) - 1);
     return added;
   };
   const type = onSubmit(async ({ text }, form) => {
@@ -97,15 +95,14 @@ function charactersField(required) {
     autocomplete="off" autocorrect="off" spellcheck="false" aria-label=${_("Characters to store")} />`;
 }
 
-/** @param {Editor} editor */
-function openNewSet(editor) {
-  const { lab } = editor;
+/** @param {Lab} lab @param {Select} select */
+function openNewSet(lab, select) {
   const dialog = openDialog(_("A new set"));
   const create = onSubmit(async ({ rows, cols, text }) => {
     if (!(await editSet(lab, "memory_new_set", { rows: Number(rows), cols: Number(cols), text })))
       return;
     dialog.close();
-    editor.select(0);
+    select(0);
   });
   /** @param {string} label @param {"rows" | "cols"} name */
   const side = (label, name) => html`<label class="field">${label}

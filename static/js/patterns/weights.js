@@ -1,20 +1,17 @@
 /** The look inside a network: its weights, or the memories' shares, and the overlaps. */
 
 import { html, nothing } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { _ } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { latestOnly } from "../shared/ui.js";
 import { askServer } from "./ask.js";
 import { openLabDialog } from "./dialog.js";
 import { matrixPage } from "./matrix-page.js";
 import { overlapsPage, sharesPage } from "./memory-pages.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Answer } from "../shared/socket.js" */
-/**
- * A page names what it wants to know with `ask`, and gets the latest answer, if there is one yet.
- * @typedef {{lab: Lab, redraw: () => void, ask: (event: string, message?: object) => Answer | null}} Viewer
- */
+/** @import { Viewer } from "./ask.js" */
 
 /** @param {Lab} lab */
 export function openWeights(lab) {

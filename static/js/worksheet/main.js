@@ -1,8 +1,8 @@
 /** The entry of the student's worksheet. */
 
 import { render } from "lit-html";
-import { Lab } from "../lab/lab.js";
 import { mountPanels } from "../lab/panels.js";
+import { Lab } from "../shared/lab.js";
 import { byId, page } from "../shared/page.js";
 import { answerView } from "./answer.js";
 import { measuringView } from "./measuring.js";

@@ -6,7 +6,7 @@ import { _, number, percent } from "../shared/i18n.js";
 import { latestOnly } from "../shared/ui.js";
 import { measurements, recallPlot, seriesName } from "./plots.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Sheet } from "./sheet.js" */
 
 /** @type {Map<string, {series: string, noise: number}>} Where each task's controls stand. */

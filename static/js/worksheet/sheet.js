@@ -6,7 +6,7 @@ import { latestOnly } from "../shared/ui.js";
 import { Drafts } from "./drafts.js";
 import { TaskLab } from "./task-lab.js";
 
-/** @import { Lab } from "../lab/lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Answer } from "../shared/socket.js" */
 /** @import { Overview, Values } from "./types.js" */
 

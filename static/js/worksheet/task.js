@@ -1,9 +1,9 @@
 /** The list of tasks, and what the open one asks. */
 
 import { html, nothing } from "lit-html";
-import { labData } from "../lab/lab.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { moveInToolbar } from "../shared/keyboard.js";
+import { labData } from "../shared/lab.js";
 import { countOnes, differences, picture } from "../shared/picture.js";
 import { setupFields } from "../shared/setup-fields.js";
 import { givenTable, question } from "./question.js";

@@ -1,9 +1,9 @@
 /** What a tab keeps of its lab, so that a reload, Back or a change of language loses nothing. */
 
-import { tabStorage } from "../shared/storage.js";
+import { tabStorage } from "../storage.js";
 
-/** @import { Recipe } from "../shared/run/types.js" */
-/** @import { Lab } from "./lab.js" */
+/** @import { Recipe } from "./types.js" */
+/** @import { Session } from "./session.js" */
 
 const KEY = keyOf(location.href);
 
@@ -35,9 +35,10 @@ export function savedRun(isLink) {
   return { ...saved, undoable: undo?.key === KEY ? undo.recipes : [] };
 }
 
-/** @param {Lab} lab */
+/** @param {{session: Session, showsTasks: boolean, undoable: Recipe[]}} lab */
 export function keepSaving(lab) {
-  const { own, session } = lab;
+  const { session } = lab;
+  const own = session.store;
   const save = () => {
     if (!own.snapshot) return;
     const { recipe } = own;

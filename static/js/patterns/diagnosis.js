@@ -1,14 +1,14 @@
 /** The dialog that says why a memory is not held, and offers a change that holds it. */
 
 import { html, nothing } from "lit-html";
-import { votesView } from "../patterns/crosstalk.js";
 import { _, ngettext, percent } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { countOnes, picture } from "../shared/picture.js";
 import { request } from "../shared/socket.js";
 import { openDialog } from "../shared/ui.js";
-import { labData } from "./lab.js";
+import { votesView } from "./crosstalk.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Setup } from "../shared/run/types.js" */
 
 /** @param {Lab} lab @param {string} name */
