@@ -88,6 +88,16 @@ def test_without_its_file_nothing_is_acknowledged_and_all_is_rescued(db, data, c
     assert codes_in(data) == ["A", "B"]
 
 
+if os.name == "nt":
+
+    @pytest.mark.parametrize("ending", ["", "-wal", "-shm"])
+    @pytest.mark.parametrize("loss", ["deleted", "replaced", "moved"])
+    def test_windows_keeps_the_open_files_in_place(db, loss, ending):
+        lose = LOSSES.get(loss, lambda path: path.rename(path.with_name("moved")))
+        with pytest.raises(PermissionError):
+            lose(db.path.with_name(db.path.name + ending))
+
+
 @not_on_windows
 def test_a_file_that_goes_during_a_write_is_noticed_before_the_answer(db):
     def work(session):

@@ -127,7 +127,8 @@ class FileWatch:
         self.connection = read_only(path)
         latest = _stamps_in_log(self.connection)[-1]
         files = path, log_of(path), path.with_name(path.name + "-shm")
-        self._opened = {file: file.stat() for file in files}
+        # Windows lets nobody delete or move an open file, so there is nothing to look for there.
+        self._opened = {} if os.name == "nt" else {file: file.stat() for file in files}
         self._descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         weakref.finalize(self, os.close, self._descriptor)
         self._stamps = [self._stamp(), latest]
