@@ -14,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Tests are handed out a few at a time, or one core would get all the slow browser tests.
+ON_EVERY_CORE = ["--numprocesses=logical", "--maxschedchunk=8"]
 
 # What pip or npm prints, and what it means. The first that matches counts: with no connection,
 # pip goes on to say that it found no version.
@@ -45,8 +47,9 @@ def main(arguments: list[str]) -> int:
         return 1
     if is_test:
         os.chdir(ROOT)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each core has its own tests to run
         subprocess.call([PYTHON, "-m", "tests.browser.fetch"])
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *arguments[1:]]
     else:
         os.environ["HOPFIELD_LAB_COMMAND"] = f"{python_command()} run.py"
         command = [str(PYTHON), "-m", "hopfield_lab.webapp", *arguments]

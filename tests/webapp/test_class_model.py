@@ -245,7 +245,6 @@ class Lesson:
     def restart(self):
         """What was only in memory is gone. Every tab reconnects, with the present cookies."""
         self.app.extensions["hub"].db.close()
-        self.app.extensions["hub"].db.close()
         self.app = create_app(Config(data=self.folder))
         for group in self.groups:
             group.teacher.browser.application = self.app
@@ -296,6 +295,7 @@ WEIGHTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_nothing_acknowledged_is_lost_or_filed_elsewhere(tmp_path, seed):
     lesson = Lesson(tmp_path, seed)
