@@ -37,4 +37,4 @@ def spreadsheet(rows: Iterable[Iterable[object]], *, decimal_comma: bool = False
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
     writer.writerows(map(written, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig", errors="replace")

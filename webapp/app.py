@@ -14,7 +14,7 @@ from hopfield_lab.webapp.server.logs import DiscreetFlask
 from hopfield_lab.webapp.sockets.engine import Rooms, open_sockets
 from hopfield_lab.webapp.sockets.hub import STATUS_OF_CODE, Hub, refusal
 from hopfield_lab.webapp.storage.postgres import needs_extra
-from hopfield_lab.webapp.web import i18n, security, sharing, static_files
+from hopfield_lab.webapp.web import i18n, security, sharing, static_files, table_export
 from hopfield_lab.webapp.web.hosts import only_own_names
 from hopfield_lab.webapp.web.proxy import behind_proxy
 
@@ -46,6 +46,7 @@ def create_app(config: Config) -> Flask:
     fair_share.register(app, hub.people)
     i18n.register(app)
     sharing.register(app)
+    table_export.register(app)
     app.add_url_rule("/healthz", "healthz", lambda: ("ok", {"Content-Type": "text/plain"}))
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(HTTPException, _http_error)

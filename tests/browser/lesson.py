@@ -51,7 +51,7 @@ def run_at(page, speed):
 
 
 def flips_shown(page, at_least):
-    until(page, "(n) => document.querySelector('#transport input').valueAsNumber >= n", at_least)
+    until(page, "(n) => document.querySelector('#playback input').valueAsNumber >= n", at_least)
 
 
 def private_link(teacher):

@@ -33,7 +33,7 @@ from tests.browser.visitor import (
 
 
 def wait_until_place_is_saved(page):
-    flips = page.locator("#transport input").first.input_value()
+    flips = page.locator("#playback input").first.input_value()
     for _ in range(100):
         served = page.evaluate("fetch(location.href).then((answer) => answer.text())")
         data = json.loads(re.search(r'id="page-data">(.*?)</script>', served)[1])["data"]

@@ -23,7 +23,7 @@ TOO_WIDE = """(width) => [document.documentElement, ...document.querySelectorAll
   .map((box) => box.localName)"""
 TWO_FRAMES = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
 LAB = "#lab[aria-busy=false]"
-PAPER = "#print:enabled"
+PRINTOUT = "#print:enabled"
 
 
 class Audit:
@@ -85,7 +85,7 @@ def test_the_lab_and_its_dialogs(visit, audit):
     page = visit("about:blank", reduced_motion="reduce")
     audit.open(page, "/", LAB)
     page.click("#network summary")
-    page.locator("#transport input").last.fill("8")
+    page.locator("#playback input").last.fill("8")
     page.click("#run")
     audit.check(page, "[data-verdict]")
     audit.dialog(page, "Share", "dialog .qr")
@@ -119,7 +119,7 @@ def test_the_pages_that_need_no_class(visit, audit):
         audit.open(page, path)
     audit.open(page, "/worksheet", "#task-title")
     for copy in ("report", "blank"):
-        audit.open(page, f"/worksheet/{copy}", PAPER)
+        audit.open(page, f"/worksheet/{copy}", PRINTOUT)
     assert audit.faults == []
 
 
@@ -145,7 +145,7 @@ def test_the_pages_of_a_class(visit, server, audit):
     for path in (home, f"{home}/teacher", link):
         audit.open(stranger, path)
 
-    audit.open(student, "/theory", "#seat-name")
+    audit.open(student, "/theory", "#student-name")
     audit.open(student, home, LAB)
     audit.dialog(student, "My runs", ".run-list li")
     audit.open(teacher, f"{home}/teacher#results", ".pooled .band")
@@ -200,7 +200,7 @@ def test_the_worksheet_of_a_class(visit, server, audit):
     for number in range(1, 13):
         student.do(number) if number in (1, 2, 6, 8, 12) else student.turn_to(number)
         audit.check(page, "#task-title")
-    audit.open(page, f"{sheet}/report", PAPER)
+    audit.open(page, f"{sheet}/report", PRINTOUT)
 
     audit.open(teacher, marks, ".marks tbody td")
     teacher.click(".marks tbody .unmarked")
@@ -213,5 +213,5 @@ def test_the_worksheet_of_a_class(visit, server, audit):
     teacher.set_input_files("dialog [type=file]", file)
     audit.check(teacher, ".effects")
     for copy in ("key", "reports"):
-        audit.open(teacher, f"{marks}/{copy}", PAPER)
+        audit.open(teacher, f"{marks}/{copy}", PRINTOUT)
     assert audit.faults == []

@@ -209,7 +209,7 @@ def test_a_hot_run_past_its_log_keeps_its_start_and_totals(lab):
     flips = len(recall(train(Y), CUE, 1, temperature=2, max_sweeps=400).flips)
     assert flips > 20_000
     finish(page, "sweep limit")
-    expect(page.locator("#transport")).to_contain_text(f"Flip {flips:,} of {flips:,}")
+    expect(page.locator("#playback")).to_contain_text(f"Flip {flips:,} of {flips:,}")
     expect(page.locator("#outcome figcaption").nth(1)).to_contain_text("30 differ")
     press(page, "Share")
     expect(page.get_by_role("dialog")).to_contain_text("long run begin after flip 20,000")
@@ -231,7 +231,7 @@ def test_the_last_speed_wins_however_late_the_answers_come(visit):
         set_speed(page, stop)
     while (snapshot := servers_snapshot(page))["speed"] != 1 or not snapshot["playing"]:
         assert snapshot["time"] < 10_000
-    expect(page.locator("#transport")).to_contain_text("1 flip/s")
+    expect(page.locator("#playback")).to_contain_text("1 flip/s")
 
 
 def test_noise_set_while_offline_is_in_force_afterwards(lab, own_server):
@@ -335,7 +335,7 @@ def test_no_hint_points_to_a_hidden_control(lab):
     expect(page.locator("#inspector")).to_contain_text("To pick one yourself, click it.")
     expect(page.locator("#grid-help")).not_to_contain_text("Space")
     page.goto(CLEAN + "&hide=noise.inspector")
-    expect_verdict(page, "Click some cells, then press Run.")
+    expect_verdict(page, "Change some cells, then press Run.")
     expect(page.locator("#grid-help")).not_to_contain_text("inspects")
 
 
@@ -343,7 +343,7 @@ def test_a_synchronous_run_moves_by_sweeps(lab):
     page = lab(NOISY + "&order=synchronous")
     expect(page.get_by_role("button", name="One neuron")).to_be_hidden()
     press(page, "One sweep")
-    expect(page.locator("#transport")).to_contain_text("sweep 1")
+    expect(page.locator("#playback")).to_contain_text("sweep 1")
     after_one = servers_snapshot(page)["state"]
     finish(page)
     press(page, "Back to the start")
@@ -436,7 +436,7 @@ def test_a_lab_can_keep_every_click_for_the_start(visit):
     click_cell(page, 1)
     expect_verdict(page, "with 2 wrong cells")
     press(page, "Forward one flip")
-    until(page, "() => /Flip 1/.test(document.getElementById('transport').textContent)")
+    until(page, "() => /Flip 1/.test(document.getElementById('playback').textContent)")
     click_cell(page, 0)
     expect_verdict(page, "with 1 wrong cell")
     expect_canvas(page, inverted(THREE, 1))

@@ -88,7 +88,7 @@ def test_a_student_joins_draws_runs_and_answers(window, server):
     window.open(f"/c/{code}?lang=en")
     window.find("[name=name]").send_keys("Ana")
     window.find("form .primary").click()
-    window.find("#seat-name", "Ana")
+    window.find("#student-name", "Ana")
     window.find(".new-code button").click()
     window.find("#noise button", "Undamaged").click()
     window.expect_canvas(THREE)

@@ -74,7 +74,7 @@ def test_task_4_shows_the_grid_run_and_the_energy_together(phone):
     student = Student(phone("/worksheet"))
     student.turn_to(4)
     page = student.page
-    page.locator("#transport").evaluate("(panel) => panel.scrollIntoView()")
+    page.locator("#playback").evaluate("(panel) => panel.scrollIntoView()")
     expect_together(page, "#grid", "#run", "#charts .energy")
     page.locator("#answer input").first.focus()
     expect(page.locator(".grid-view")).not_to_have_css("position", "sticky")

@@ -196,5 +196,5 @@ def test_a_report_has_the_whole_sheets_total_and_true_captions(lesson):
     expect(page.locator(".task-list button:enabled")).to_have_count(2)
     expect(page.locator("#score")).to_have_text("6 / 100 points")
     page.locator("#task a").click()
-    expect(page.locator(".paper > header")).to_contain_text("6 / 100 points")
+    expect(page.locator(".printout > header")).to_contain_text("6 / 100 points")
     expect(page.locator(".run figcaption")).to_have_text(["Original", "Perturbed", "Result"])

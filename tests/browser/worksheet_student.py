@@ -56,7 +56,7 @@ class Student:
 
     def run(self):
         """Run to the end, at once. Returns the kind of verdict."""
-        self.page.locator("#transport input[type=range]").last.fill("8")
+        self.page.locator("#playback input[type=range]").last.fill("8")
         self.page.click("#run")
         self.settle()
         kind = self.page.locator("[data-verdict]").get_attribute("data-verdict")
@@ -108,7 +108,7 @@ def net_input(student):
         student.page.check(f'[name=next{neuron + 1}][value="{state[neuron]:.0f}"]')
     assert student.hand_in()
     for _ in weights:
-        student.page.locator(".transport button").last.click()
+        student.page.locator(".playback button").last.click()
         student.settle()
     assert canvas_bits(student.page, (1, 5)) == "".join("01"[y > 0] for y in state)
     expect(student.page.locator("#inspector .equations")).to_be_visible()
@@ -125,7 +125,7 @@ def recover(student):
 def energy(student):
     start = canvas_bits(student.page)
     for _ in range(5):
-        student.page.locator(".transport button").nth(3).click()
+        student.page.locator(".playback button").nth(3).click()
     student.settle()
     student.type("before", as_number(student.text("#energy")))
     now = canvas_bits(student.page)

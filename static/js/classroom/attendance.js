@@ -1,5 +1,6 @@
 /** What a student's page and a teacher's have in common: the class's state, kept up to date. */
 
+import { _ } from "../shared/i18n.js";
 import { byId, url } from "../shared/page.js";
 import { request, socket } from "../shared/socket.js";
 import { toast } from "../shared/ui.js";
@@ -18,7 +19,7 @@ import { toast } from "../shared/ui.js";
  * @property {string | null} presenter names the presentation under way
  * @property {number} exercise the number of the last one sent, or 0
  */
-/** @typedef {{id: number, name: string, group: string, partner: string, joined_after: number | null}} Seat */
+/** @typedef {{id: number, name: string, group: string, partner: string, joined_after: number | null}} RosterEntry */
 
 const RETRY = 2000;
 
@@ -87,4 +88,17 @@ export class Attendance extends EventTarget {
     }
     this.changed();
   }
+}
+
+/**
+ * A warning that a student may have joined twice, or "".
+ * @template {{joined_after: number | null}} Student
+ * @param {{students: Map<number, Student>, nameOf: (student: Student) => string}} roster
+ * @param {Student} student
+ */
+export function rejoinNote(roster, { joined_after }) {
+  const other = roster.students.get(joined_after ?? 0);
+  return other
+    ? _("Joined on the browser that {name} had used", { name: roster.nameOf(other) })
+    : "";
 }

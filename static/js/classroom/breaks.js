@@ -27,7 +27,7 @@ export function watchForBreaks(member) {
   /** @param {Event} event */
   const use = (event) => {
     if (isAsking) return;
-    const name = wasLeft() && member.state && member.seat?.name;
+    const name = wasLeft() && member.state && member.student?.name;
     if (!name) {
       lastUse = Date.now();
       return;

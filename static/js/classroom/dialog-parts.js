@@ -1,9 +1,10 @@
 /** What the teacher's dialogs share. They are open on a projector, in front of the class. */
 
 import { html } from "lit-html";
+import { copyText } from "../shared/actions.js";
 import { fetchJson } from "../shared/http.js";
 import { _ } from "../shared/i18n.js";
-import { copyText, openDialog } from "../shared/ui.js";
+import { openDialog } from "../shared/ui.js";
 
 /**
  * Make a one-time link. It is copied unseen, and shown only if the teacher asks.
@@ -28,14 +29,6 @@ export async function openPrivateLink(code, student, title, advice) {
       </div>
       ${secret}`);
   show(null);
-}
-
-/** A handler that gives a form's fields to `action`. @param {(fields: object) => unknown} action */
-export function withFields(action) {
-  return (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    action(Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target))));
-  };
 }
 
 /** @param {string} label @param {string} name @param {string} value */

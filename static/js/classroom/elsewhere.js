@@ -7,14 +7,18 @@ import { request } from "../shared/socket.js";
 import { tabStorage } from "../shared/storage.js";
 import { toast } from "../shared/ui.js";
 import { Attendance } from "./attendance.js";
+import { watchForBreaks } from "./breaks.js";
 import { Member } from "./member.js";
 import { goneBar, teacherSignOut } from "./sign-out.js";
+import { mountStudentBar } from "./student-bar.js";
 
 /** @import { InClass } from "../shared/page.js" */
 
 /** @param {InClass} inClass */
 function asStudent({ code, home }) {
   const member = new Member(code);
+  mountStudentBar(member);
+  watchForBreaks(member);
   const name = location.pathname.match(/\/(theory|experiments|report)$/)?.[1] ?? "other";
   let isLeaving = false;
   member.addEventListener("change", () => {

@@ -1,11 +1,12 @@
 /** The card on the teacher's page that shows students how to join. */
 
 import { html, nothing } from "lit-html";
+import { copyField } from "../shared/actions.js";
 import { fetchJson } from "../shared/http.js";
 import { _ } from "../shared/i18n.js";
 import { page } from "../shared/page.js";
 import { sharingView } from "../shared/sharing.js";
-import { copyField, openDialog } from "../shared/ui.js";
+import { openDialog } from "../shared/ui.js";
 
 /** @import { State } from "./attendance.js" */
 

@@ -6,9 +6,11 @@ import { RunStore } from "../shared/run/store.js";
 import { request, socket } from "../shared/socket.js";
 import { tabStorage } from "../shared/storage.js";
 import { toast } from "../shared/ui.js";
+import { watchForBreaks } from "./breaks.js";
 import { Member } from "./member.js";
 import { keepRunsUntilSaved } from "./outbox.js";
-import { voteSlot } from "./vote-slot.js";
+import { mountStudentBar } from "./student-bar.js";
+import { mountVote } from "./vote.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 
@@ -16,13 +18,13 @@ const ASK_AGAIN = 1000;
 
 export class LabMember extends Member {
   /** The presenter's run. */
-  stage = new RunStore();
+  presented = new RunStore();
   /** Whether a presentation has left a state to carry on from. */
   canCarryOn = false;
   /** Whether the lab shows something of the teacher's, and whether own work is put aside for it. */
   isOnExercise = true;
   hasOwnWork = false;
-  /** @type {string | null | undefined} The presentation of which `stage` has missed nothing. */
+  /** @type {string | null | undefined} The presentation of which `presented` has missed nothing. */
   #inStepWith = null;
   #askAgain = 0;
   /** @type {string | null} */
@@ -30,31 +32,33 @@ export class LabMember extends Member {
 
   /**
    * @param {Lab} lab @param {string} code
-   * @param {{steered?: boolean}} [options] with `steered`, the teacher's exercises load here
+   * @param {{takesExercises?: boolean}} [options] with `takesExercises`, the teacher's exercises load here
    */
-  constructor(lab, code, { steered = false } = {}) {
+  constructor(lab, code, { takesExercises = false } = {}) {
     super(code);
+    mountStudentBar(this);
+    watchForBreaks(this);
     this.lab = lab;
-    this.steered = steered;
-    if (steered) {
+    this.takesExercises = takesExercises;
+    if (takesExercises) {
       this.openRun = this.#open.bind(this);
       lab.replay = (recipe) => this.#open("class_replay", { recipe });
     }
-    keepRunsUntilSaved(this);
+    keepRunsUntilSaved(this, lab);
     socket.on("class_stage", ({ news }) => {
-      for (const [event, message] of news) this.stage.apply(event, message);
+      for (const [event, message] of news) this.presented.apply(event, message);
     });
-    this.stage.addEventListener("snapshot", () => {
+    this.presented.addEventListener("snapshot", () => {
       this.#inStepWith = this.state?.presenter;
       this.changed();
     });
-    this.stage.addEventListener("gap", () => this.#inStepWith && this.#catchUp());
+    this.presented.addEventListener("gap", () => this.#inStepWith && this.#catchUp());
     this.addEventListener("change", () => this.#obey());
-    voteSlot(this, lab, "student");
+    mountVote(this, lab, "student");
 
-    let fresh = !steered || Boolean(page.data.lab.link);
+    let fresh = !takesExercises || Boolean(page.data.lab.link);
     // The server must have the tab's run, to tell whether there is a newer one.
-    const message = () => lab.session.ready.then(() => ({ keep_place: steered, fresh }));
+    const message = () => lab.session.ready.then(() => ({ keep_place: takesExercises, fresh }));
     this.join(message, (answer) => {
       fresh = false;
       this.#learnPlace(answer);
@@ -63,12 +67,12 @@ export class LabMember extends Member {
   }
 
   get offers() {
-    if (!this.steered) return [];
+    if (!this.takesExercises) return [];
     const { canCarryOn, hasOwnWork, state } = this;
     const carryOn = () => {
       // The last flips may still be waiting to be drawn.
-      this.stage.catchUp(performance.now() + 1000);
-      return this.#open("class_carry_on", { recipe: this.stage.recipe });
+      this.presented.catchUp(performance.now() + 1000);
+      return this.#open("class_carry_on", { recipe: this.presented.recipe });
     };
     const offers = [];
     if (canCarryOn) {
@@ -113,19 +117,19 @@ export class LabMember extends Member {
   #obey() {
     const { lab, state } = this;
     const presenter = state?.presenter;
-    const following = lab.store === this.stage;
+    const following = lab.store === this.presented;
     if (presenter && presenter === this.#inStepWith && !following) {
-      lab.follow(this.stage);
+      lab.follow(this.presented);
       // On a phone the grid may be out of sight, and a dialog would cover it and any vote.
       scrollTo(0, 0);
       for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     }
     if (!presenter && following) {
       lab.follow(null);
-      this.canCarryOn = this.steered;
+      this.canCarryOn = this.takesExercises;
       queueMicrotask(() => this.changed());
     }
-    // The stage's first message follows the news of it. Only if that is lost is there need to ask.
+    // A presentation's first message follows the news of it. Only if that is lost is there need to ask.
     if (presenter && presenter !== this.#inStepWith) this.#catchUpLater();
     if (state && !presenter && tabStorage.get("called to watch")) {
       tabStorage.remove("called to watch");
@@ -135,7 +139,7 @@ export class LabMember extends Member {
     const lock = presenter ? _("Following the teacher") : state?.paused ? _("Paused") : null;
     if (lab.lock === null || lab.lock === this.#lock) lab.lock = lock;
     this.#lock = lock;
-    if (this.steered && this.hasNewExercise && socket.connected) this.#openExercise();
+    if (this.takesExercises && this.hasNewExercise && socket.connected) this.#openExercise();
     lab.changed();
   }
 

@@ -1,18 +1,14 @@
-/** A student's page in a class. It is on the wall, hears the teacher, and has the class's bar. */
+/** A student's page in a class. It is on the wall, and hears the teacher. */
 
-import { render } from "lit-html";
-import { byId } from "../shared/page.js";
 import { socket } from "../shared/socket.js";
 import { Attendance } from "./attendance.js";
-import { watchForBreaks } from "./breaks.js";
-import { studentBar } from "./student-bar.js";
 
 /** @import { Answer } from "../shared/socket.js" */
-/** @import { Seat } from "./attendance.js" */
+/** @import { RosterEntry } from "./attendance.js" */
 
 export class Member extends Attendance {
-  /** @type {Seat | null} */
-  seat = null;
+  /** @type {RosterEntry | null} */
+  student = null;
   personalCode = "";
   /** @type {number | null} The last exercise that this tab has opened. */
   taken = null;
@@ -24,18 +20,16 @@ export class Member extends Attendance {
   /** @param {string} code */
   constructor(code) {
     super(code);
-    socket.on("class_seat", (seat) => {
-      this.seat = seat;
+    socket.on("class_seat", (student) => {
+      this.student = student;
       this.changed();
     });
-    this.addEventListener("change", () => render(studentBar(this), byId("class-bar")));
-    watchForBreaks(this);
   }
 
   /** @param {() => object | Promise<object>} message @param {(answer: Answer) => void} [welcome] */
   join(message, welcome) {
     this.stayIn("class_join", message, (answer) => {
-      this.seat = answer.seat;
+      this.student = answer.seat;
       this.personalCode = answer.personal_code;
       this.taken ??= answer.taken;
       welcome?.(answer);

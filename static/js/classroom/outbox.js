@@ -4,7 +4,8 @@ import { request, socket } from "../shared/socket.js";
 import { latestOnly } from "../shared/ui.js";
 import { isWorthRepeating, Unsent } from "../shared/unsent.js";
 
-/** @import { LabMember } from "./lab-member.js" */
+/** @import { Member } from "./member.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Answer } from "../shared/socket.js" */
 /** @import { Recipe } from "../shared/run/types.js" */
 /** @typedef {{run: string, at: number, recipe: Recipe}} Unsaved */
@@ -13,9 +14,9 @@ const PATIENCE = 5000;
 /** Updates. A hot run goes on to its limit, and the server would give up on a longer one. */
 const LONGEST_CALL = 40_000;
 
-/** @param {LabMember} member */
-export function keepRunsUntilSaved(member) {
-  const { lab, code } = member;
+/** @param {Member} member @param {Lab} lab */
+export function keepRunsUntilSaved(member, lab) {
+  const { code } = member;
   /** @type {Unsent<Unsaved>} */
   const unsaved = new Unsent("unsaved");
 

@@ -2,12 +2,12 @@
 
 import { html, nothing, render } from "lit-html";
 import { chart } from "../shared/chart.js";
+import { excelChoice } from "../shared/downloads.js";
 import { fetchJson } from "../shared/http.js";
 import { _, ngettext, number, percent } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
 import { byId, url } from "../shared/page.js";
 import { request, socket } from "../shared/socket.js";
-import { excelChoice } from "../shared/spreadsheet.js";
 import { fieldOf, latestOnly } from "../shared/ui.js";
 
 /** @import { Point } from "../shared/chart.js" */

@@ -1,10 +1,11 @@
 /** What a teacher does once in a while: rename, carry, tidy, end and delete the class. */
 
 import { html } from "lit-html";
+import { confirmed, onSubmit } from "../shared/actions.js";
 import { _ } from "../shared/i18n.js";
 import { url } from "../shared/page.js";
-import { confirmed, openDialog, toast } from "../shared/ui.js";
-import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+import { openDialog, toast } from "../shared/ui.js";
+import { nameField, openPrivateLink } from "./dialog-parts.js";
 
 /** @import { Teaching } from "./teaching.js" */
 
@@ -49,7 +50,7 @@ export function openSettings(teaching) {
     : line(_("End the class"), _("Nothing more is saved. You can reopen it at any time."), () =>
         set({ ended: true }),
       );
-  dialog.show(html`<form class="rename" @submit=${withFields(set)}>
+  dialog.show(html`<form class="rename" @submit=${onSubmit(set)}>
       ${nameField(_("Class name"), "name", state.name)}<button>${_("Rename")}</button>
     </form>
     <div class="settings-lines">

@@ -1,9 +1,9 @@
 /** The strip that tells a student where they are, and what the teacher has done. */
 
-import { html, nothing } from "lit-html";
+import { html, nothing, render } from "lit-html";
 import { _ } from "../shared/i18n.js";
 import { lazily } from "../shared/lazy.js";
-import { page, url } from "../shared/page.js";
+import { byId, page, url } from "../shared/page.js";
 import { browserStorage } from "../shared/storage.js";
 import { personalCode, signOutButton } from "./sign-out.js";
 
@@ -13,8 +13,13 @@ const NOTED = `noted code ${page.person}`;
 let noted = browserStorage.get(NOTED);
 
 /** @param {Member} member */
-export function studentBar(member) {
-  const { state, seat, problem, code } = member;
+export function mountStudentBar(member) {
+  member.addEventListener("change", () => render(studentBar(member), byId("class-bar")));
+}
+
+/** @param {Member} member */
+function studentBar(member) {
+  const { state, student, problem, code } = member;
   const home = url(`/c/${code}`);
   if (member.gone) {
     return html`<div class="class-bar problem">
@@ -31,10 +36,10 @@ export function studentBar(member) {
   const signOut = signOutButton(`/c/${code}/leave`, farewell);
   return html`<div class="class-bar ${watching ? "loud" : ""}">
     <p class="who">
-      <strong class="class-name">${state?.name}</strong><span id="seat-name">${seat?.name ?? _("Connecting…")}</span>
+      <strong class="class-name">${state?.name}</strong><span id="student-name">${student?.name ?? _("Connecting…")}</span>
     </p>
     <p class="news" role="status">${news(member)}</p>
-    <div class="row offers" ?hidden=${watching || !seat}>
+    <div class="row offers" ?hidden=${watching || !student}>
       ${member.offers.map(offerButton)} ${!member.openRun && member.hasNewExercise ? exercise : nothing}
       <button @click=${openRuns}>${_("My runs")}</button>
     </div>

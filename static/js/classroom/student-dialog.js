@@ -1,10 +1,12 @@
-/** One student, as the teacher sees them: their live grid, their runs, and their seat. */
+/** One student, as the teacher sees them: their live grid, their runs, and their name and group. */
 
 import { html, nothing } from "lit-html";
+import { confirmed, onSubmit } from "../shared/actions.js";
 import { _ } from "../shared/i18n.js";
 import { socket } from "../shared/socket.js";
-import { confirmed, fieldOf, openDialog } from "../shared/ui.js";
-import { nameField, openPrivateLink, withFields } from "./dialog-parts.js";
+import { fieldOf, openDialog } from "../shared/ui.js";
+import { rejoinNote } from "./attendance.js";
+import { nameField, openPrivateLink } from "./dialog-parts.js";
 import { RunList } from "./run-list.js";
 import { personalCode } from "./sign-out.js";
 import { TileGrid } from "./tile-grid.js";
@@ -17,7 +19,7 @@ export function openStudent(teaching, student) {
   const { lab, code } = teaching;
   const grid = new TileGrid();
   const listening = new AbortController();
-  const name = teaching.label(student);
+  const name = teaching.nameOf(student);
   const dialog = openDialog(name, { wide: true, onClose: () => listening.abort() });
   const list = new RunList(teaching, student.id, draw);
 
@@ -77,10 +79,10 @@ export function openStudent(teaching, student) {
       student.page,
     );
     const about = anonymous ? [status] : [student.group, student.partner, status];
-    const note = teaching.rejoinNote(student);
+    const note = rejoinNote(teaching, student);
     const renaming = html`<details>
       <summary>${_("Rename")}</summary>
-      <form class="stack tight" @submit=${withFields(rename)}>
+      <form class="stack tight" @submit=${onSubmit(rename)}>
         ${nameField(_("Name"), "name", student.name)}
         ${nameField(_("Group or student number (optional)"), "group", student.group)}
         ${nameField(_("Partner at this computer (optional)"), "partner", student.partner)}

@@ -7,7 +7,7 @@ import { LabMember } from "./lab-member.js";
 
 const { state, place } = page.data;
 const lab = new Lab({ firstPlaces: () => (place ? [{ recipe: place }] : []) });
-const member = new LabMember(lab, state.code, { steered: true });
+const member = new LabMember(lab, state.code, { takesExercises: true });
 
 function showChosenControls() {
   const { hidden, presenter, ended, exercise } = member.state ?? state;

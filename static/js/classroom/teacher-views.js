@@ -61,7 +61,7 @@ export function wallHead(teaching, { anonymous, locked, exercise }, codePanel) {
   const toggle = (label, pressed, action) =>
     html`<button aria-pressed=${pressed} @click=${action}>${label}</button>`;
   const empty = html`<div class="nobody">
-    <span class="seats" aria-hidden="true"><i></i><i></i><i></i></span>
+    <span class="empty-tiles" aria-hidden="true"><i></i><i></i><i></i></span>
     <h2>${_("Waiting for students")}</h2>
     <p class="muted">${_("Each one’s grid appears here, live, as they join.")}</p>
   </div>`;

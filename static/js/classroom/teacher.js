@@ -10,7 +10,7 @@ import { goneBar } from "./sign-out.js";
 import { openStudent } from "./student-dialog.js";
 import { teacherBar, wallHead } from "./teacher-views.js";
 import { Teaching } from "./teaching.js";
-import { voteSlot } from "./vote-slot.js";
+import { mountVote } from "./vote.js";
 import { mountWall } from "./wall.js";
 
 const VIEWS = { class: "class-view", "lab-view": "lab", results: "results-view" };
@@ -65,4 +65,4 @@ addEventListener("hashchange", showView);
 showView();
 mountWall(teaching, (student) => openStudent(teaching, student));
 mountPanels(lab);
-voteSlot(teaching, lab, "teacher");
+mountVote(teaching, lab, "teacher");

@@ -8,11 +8,11 @@ import { Attendance } from "./attendance.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { Verdict } from "../shared/run/types.js" */
-/** @import { Seat } from "./attendance.js" */
+/** @import { RosterEntry } from "./attendance.js" */
 /**
  * @typedef {{id: number, at: number, rows: number, cols: number, cells: string, playing: boolean,
  *   begun?: boolean, done?: number, verdict: Verdict | null}} Tile
- * @typedef {Seat & {number: number, tile: Tile | null, heard: number, done: number, page?: string}} Student
+ * @typedef {RosterEntry & {number: number, tile: Tile | null, heard: number, done: number, page?: string}} Student
  *   `heard` is when a worker last said that they were online, and `page` where, if not in a lab
  * @typedef {{now: number, tiles?: Tile[], here?: number[], reading?: [number, string][], left?: number[]}} WallNews
  */
@@ -36,7 +36,7 @@ export class Teaching extends Attendance {
       "class_watch",
       () => ({}),
       ({ students, here, reading, now }) => {
-        this.#seat(students);
+        this.#setStudents(students);
         this.#hear({
           now,
           here,
@@ -48,15 +48,15 @@ export class Teaching extends Attendance {
     this.refresh = latestOnly(enter);
     socket.on("connect", () => this.#resumePresenting());
     socket.on("class_wall", (news) => this.#hear(news));
-    socket.on("class_seat", (seat) => {
-      const known = this.students.has(seat.id);
-      const seats = [...this.students.values()].filter(({ id }) => id !== seat.id);
-      this.#seat([...seats, seat]);
-      if (!known) this.#hear({ now: this.now, here: [seat.id] });
+    socket.on("class_seat", (entry) => {
+      const known = this.students.has(entry.id);
+      const entries = [...this.students.values()].filter(({ id }) => id !== entry.id);
+      this.#setStudents([...entries, entry]);
+      if (!known) this.#hear({ now: this.now, here: [entry.id] });
       this.changed();
     });
     const forget = (/** @type {number[]} */ ids) => {
-      this.#seat([...this.students.values()].filter(({ id }) => !ids.includes(id)));
+      this.#setStudents([...this.students.values()].filter(({ id }) => !ids.includes(id)));
       this.changed();
     };
     socket.on("class_removed", ({ id }) => forget([id]));
@@ -76,7 +76,7 @@ export class Teaching extends Attendance {
   }
 
   /** The name, unless names are hidden. @param {Student} student */
-  label({ name, number }) {
+  nameOf({ name, number }) {
     return this.state?.anonymous ? _("Student {number}", { number: String(number) }) : name;
   }
 
@@ -91,14 +91,6 @@ export class Teaching extends Attendance {
   /** Whether they have finished a run of the last exercise. @param {Student} student */
   hasDone({ done }) {
     return done > 0 && done === this.state?.exercise;
-  }
-
-  /** A warning that they may have joined twice. @param {Student} student */
-  rejoinNote({ joined_after }) {
-    const earlier = this.students.get(joined_after ?? 0);
-    return earlier
-      ? _("Joined on the browser that {name} had used", { name: this.label(earlier) })
-      : "";
   }
 
   /** @param {object} settings */
@@ -120,12 +112,12 @@ export class Teaching extends Attendance {
     if (name) this.present(true, name);
   }
 
-  /** @param {(Seat & {done?: number})[]} seats */
-  #seat(seats) {
+  /** @param {(RosterEntry & {done?: number})[]} entries */
+  #setStudents(entries) {
     const before = this.students;
     this.students = new Map();
-    for (const seat of [...seats].sort((a, b) => a.id - b.id)) {
-      const { id, name, group, partner, joined_after, done = 0 } = seat;
+    for (const entry of [...entries].sort((a, b) => a.id - b.id)) {
+      const { id, name, group, partner, joined_after, done = 0 } = entry;
       const student = before.get(id) ?? { tile: null, heard: 0, done };
       const facts = { id, name, group, partner, joined_after, number: this.students.size + 1 };
       this.students.set(id, Object.assign(student, facts, { done: Math.max(student.done, done) }));

@@ -3,6 +3,7 @@
 import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
+import { byId } from "../shared/page.js";
 import { picture } from "../shared/picture.js";
 import { runName } from "../shared/run/name.js";
 import { patternSet } from "../shared/run/patterns.js";
@@ -12,16 +13,19 @@ import { toast } from "../shared/ui.js";
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { Setup } from "../shared/run/types.js" */
 /** @import { PatternSet } from "../shared/run/patterns.js" */
+/** @import { Attendance } from "./attendance.js" */
 /** @typedef {{id: number, choices: string[], setup: Partial<Setup> | null, outcome: string | null, closed: boolean, tally: Record<string, number> | null}} Poll */
 
 const MEMORY = "memory ";
 
 /**
- * The page also loads css/classroom-vote.css.
- * @param {HTMLElement} element
- * @param {{role: string, code: string, lab: Lab, member: EventTarget & {state: {presenter: unknown} | null, isPresenting?: boolean}}} page
+ * The page also has an element #vote, and loads css/classroom-vote.css.
+ * @param {Attendance & {isPresenting?: boolean}} member
+ * @param {Lab} lab @param {"teacher" | "student"} role
  */
-export function mountVote(element, { role, code, lab, member }) {
+export function mountVote(member, lab, role) {
+  const { code } = member;
+  const element = byId("vote");
   const isTeacher = role === "teacher";
   /** @type {Poll | null} */
   let poll = null;
@@ -96,6 +100,7 @@ export function mountVote(element, { role, code, lab, member }) {
 
   function draw() {
     const shown = poll;
+    element.hidden = !member.state?.presenter;
     element.classList.toggle("asking", Boolean(shown));
     if (!shown) {
       const ask = html`<div class="vote"><button @click=${() => send("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
@@ -117,8 +122,7 @@ export function mountVote(element, { role, code, lab, member }) {
   let presenter = member.state?.presenter;
   const sync = async () => {
     presenter = member.state?.presenter;
-    const answer = presenter ? await request("vote_get", { code }) : {};
-    hear(answer);
+    hear(presenter ? await request("vote_get", { code }) : {});
   };
   socket.on("vote_poll", hear);
   member.addEventListener("joined", sync);

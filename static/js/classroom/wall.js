@@ -4,12 +4,15 @@ import { html, nothing, render } from "lit-html";
 import { _, ngettext } from "../shared/i18n.js";
 import { byId } from "../shared/page.js";
 import { shortVerdict, succeeded } from "../shared/run/verdict.js";
+import { oncePerFrame } from "../shared/ui.js";
+import { rejoinNote } from "./attendance.js";
 import { TileGrid } from "./tile-grid.js";
 
 /** @import { Student, Teaching } from "./teaching.js" */
 
 /** @param {Teaching} teaching @param {(student: Student) => void} open */
 export function mountWall(teaching, open) {
+  const requestFrame = oncePerFrame(drawFrame);
   const wall = byId("wall");
   /** @type {Map<number, TileView>} */
   const views = new Map();
@@ -26,14 +29,7 @@ export function mountWall(teaching, open) {
     { root: wall, rootMargin: "150px" },
   );
 
-  let requested = false;
-  function requestFrame() {
-    if (!requested) requestAnimationFrame(drawFrame);
-    requested = true;
-  }
-
   function drawFrame() {
-    requested = false;
     const { students, now } = teaching;
     for (const [id, { element }] of views) {
       if (students.has(id)) continue;
@@ -75,11 +71,11 @@ class TileView {
   /** @param {Teaching} teaching @param {Student} student @param {number} now */
   describe(teaching, student, now) {
     const { tile } = student;
-    const name = teaching.label(student);
+    const name = teaching.nameOf(student);
     const status = teaching.status(student, now);
     const aside = statusWords(status, now - (tile?.at ?? now), student.page);
     const isDone = teaching.hasDone(student);
-    const note = teaching.rejoinNote(student);
+    const note = rejoinNote(teaching, student);
     const resting = tile?.begun ? _("Paused") : _("Not run yet");
     const outcome = tile?.verdict
       ? shortVerdict(tile.verdict)

@@ -8,16 +8,7 @@ import { landscapeFigures } from "./landscape.js";
 import { lineFigure, measured, shortPercent, theory } from "./lines.js";
 import { confusionFigures, thresholdFigures } from "./maps.js";
 
-/** @import { Fields, Result } from "./state.js" */
-/**
- * @typedef {object} Figure
- * @property {string} title
- * @property {string} notice
- * @property {string} [caption]
- * @property {Fields[]} [rows] all that it plots, if that is not simply the result's rows
- * @property {number} [trials] those behind its rows
- * @property {(width: number) => unknown} draw
- */
+/** @import { Fields, Figure, Result } from "./state.js" */
 
 /** @type {Record<string, (result: Result) => Figure[]>} */
 const FIGURES = {
@@ -32,16 +23,16 @@ const FIGURES = {
 
 /** An experiment with no entry above is shown as its table. @param {Result} result */
 export function figuresOf(result) {
-  return (FIGURES[result.order.name] ?? tableFigures)(result);
+  return (FIGURES[result.request.name] ?? tableFigures)(result);
 }
 
 /** @param {Result} result @returns {Figure[]} */
-function tableFigures({ order, columns, rows }) {
+function tableFigures({ request, columns, rows }) {
   const draw = () => html`<div class="table-scroll"><table>
     <tr>${columns.map((column) => html`<th>${column}</th>`)}</tr>
     ${rows.map((row) => html`<tr>${columns.map((column) => html`<td>${row[column]}</td>`)}</tr>`)}
   </table></div>`;
-  return [{ title: order.name, notice: "", draw }];
+  return [{ title: request.name, notice: "", draw }];
 }
 
 /** @param {Fields} row */
@@ -62,16 +53,16 @@ function unstableWarning(rows) {
 
 /** @param {Result} result */
 function noiseFigures(result) {
-  const { order, rows } = result;
+  const { request, rows } = result;
   const x = {
     column: "noise",
     label: _("Noise (1 − pmax)"),
     min: 0,
-    max: order.settings.max_noise,
+    max: request.settings.max_noise,
     format: shortPercent,
   };
   const y = { label: _("Recognised exactly"), min: 0, max: 1, format: shortPercent };
-  const { rule = "hebb" } = order.setup;
+  const { rule = "hebb" } = request.setup;
   const patternOf = (/** @type {Fields} */ { pattern: name }) =>
     name ? _("“{name}”", { name }) : _("All patterns");
   const apart = rows.filter((row) => row.rule === rule && !row.summary);
@@ -82,7 +73,7 @@ function noiseFigures(result) {
     notice: _(
       "Look for the noise at which recall collapses, and for the pattern that gives way first; the bands are 95% intervals.",
     ),
-    caption: order.setup.temperature ? "" : unstableWarning(apart),
+    caption: request.setup.temperature ? "" : unstableWarning(apart),
     x,
     y,
     series: [
@@ -93,7 +84,7 @@ function noiseFigures(result) {
       })),
     ],
   });
-  if (order.settings.compare.every((/** @type {string} */ other) => other === rule)) {
+  if (request.settings.compare.every((/** @type {string} */ other) => other === rule)) {
     return [byPattern];
   }
   const ruleOf = (/** @type {Fields} */ row) => page.data.rules[row.rule].title;
@@ -111,14 +102,14 @@ function noiseFigures(result) {
 
 /** @param {Result} result */
 function capacityFigures(result) {
-  const { rows, curves, order } = result;
-  const max = Math.max(order.settings.max_load, ...rows.map((row) => row.load));
+  const { rows, curves, request } = result;
+  const max = Math.max(request.settings.max_load, ...rows.map((row) => row.load));
   const x = { column: "load", label: _("Load (patterns for each neuron, P/N)"), min: 0, max };
   const series = (/** @type {string} */ measure) => measured(result, rows, sourceOf, x, measure);
   const share = { min: 0, max: 1, format: shortPercent };
   const hebb = _("Theory for Hebb’s rule");
   const noTheory = _("No theory is drawn: it holds only for Hebb’s rule.");
-  const stableTheory = order.settings.sizes.flatMap(
+  const stableTheory = request.settings.sizes.flatMap(
     (/** @type {string} */ size, /** @type {number} */ at) => {
       const name = _("Hebb’s theory, N = {neurons}", { neurons: Number(size) });
       return theory(name, curves[`stable ${size}`], x, "theory_stable", at + 1);
@@ -188,8 +179,8 @@ function capacityFigures(result) {
 
 /** @param {Result} result */
 function temperatureFigures(result) {
-  const { rows, curves, order } = result;
-  const max = order.settings.max_temperature;
+  const { rows, curves, request } = result;
+  const max = request.settings.max_temperature;
   const x = { column: "temperature", label: _("Temperature T"), min: 0, max };
   /** @param {string} start @param {string} theoryName */
   const series = (start, theoryName) => {

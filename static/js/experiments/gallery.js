@@ -9,8 +9,7 @@ import { shortened } from "./heat-map.js";
 import { shareInWords } from "./maps.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./state.js" */
-/** @import { Figure } from "./figures.js" */
+/** @import { Fields, Figure, Result } from "./state.js" */
 
 const TILE = { width: 104, picture: 64, words: 56 };
 const MOST_EXHAUSTIVE = 16;
@@ -37,7 +36,7 @@ function shortNameOf(row) {
 
 /** @param {Result} result @returns {Figure[]} */
 export function attractorFigures(result) {
-  const { rows, shape, order } = result;
+  const { rows, shape, request } = result;
   const title = _("Where runs end");
   const energyOf = (/** @type {Fields} */ row) => (row.state ? number(row.energy, 2) : "");
 
@@ -52,7 +51,7 @@ export function attractorFigures(result) {
       const [line, col] = [Math.floor(index / abreast), index % abreast];
       const label = `${nameOf(row)}, ${shareInWords(row)}${row.state ? `, E = ${energyOf(row)}` : ""}`;
       const drawing = svg`<svg x=${(across - wide) / 2} y="6" width=${wide} height=${high}>
-        <rect class="paper" width=${wide} height=${high} />${row.state ? picture(row.state, shape) : nothing}
+        <rect class="backdrop" width=${wide} height=${high} />${row.state ? picture(row.state, shape) : nothing}
       </svg>`;
       const content = svg`${drawing}
         <g transform="translate(${across / 2} ${high + 6})" text-anchor="middle">
@@ -77,7 +76,7 @@ export function attractorFigures(result) {
   };
 
   const exhaustive =
-    order.settings.starts === "random" && shape.rows * shape.cols <= MOST_EXHAUSTIVE;
+    request.settings.starts === "random" && shape.rows * shape.cols <= MOST_EXHAUSTIVE;
   return [
     {
       title,

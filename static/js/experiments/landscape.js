@@ -8,17 +8,16 @@ import { heatMap, shortened } from "./heat-map.js";
 import { rowsOf } from "./lines.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./state.js" */
-/** @import { Figure } from "./figures.js" */
+/** @import { Fields, Figure, Result } from "./state.js" */
 
 /** @param {Result} result @returns {Figure[]} */
 export function landscapeFigures(result) {
-  const { rows, order, hasRun, shape } = result;
+  const { rows, request, hasRun, shape } = result;
   const ground = rows.filter((row) => row.kind === "ground");
   const path = rows.filter((row) => row.kind === "path");
   const memories = rows.filter((row) => row.name);
   const [a = "A", b = a] = rows.filter((row) => row.kind === "corner").map((row) => row.name);
-  const last = order.settings.steps - 1;
+  const last = request.settings.steps - 1;
   const step = (/** @type {number} */ overlap) => Math.round(((overlap + 1) / 2) * last);
   const energies = ground.length ? ground.map((row) => row.energy) : [0];
   const [lowest, highest] = [Math.min(...energies), Math.max(...energies)];

@@ -4,10 +4,9 @@ import { chart } from "../shared/chart.js";
 import { number } from "../shared/i18n.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./state.js" */
+/** @import { Fields, Figure, Result } from "./state.js" */
 /** @import { Axis } from "../shared/chart-frame.js" */
 /** @import { Point, Series } from "../shared/chart.js" */
-/** @import { Figure } from "./figures.js" */
 /** @typedef {Omit<Series, "points"> & {points: (Point & {row: Fields})[]}} Line each point has its row of the CSV */
 /** @typedef {Axis & {column: string}} ColumnAxis */
 

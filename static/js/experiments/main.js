@@ -1,34 +1,35 @@
 /** The experiments page: the choice of experiment, its progress, and its figures. */
 
 import { html, nothing, render } from "lit-html";
+import { excelChoice } from "../shared/downloads.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { keepFocus } from "../shared/keyboard.js";
 import { byId } from "../shared/page.js";
-import { excelChoice } from "../shared/spreadsheet.js";
+import { oncePerFrame } from "../shared/ui.js";
+import { downloadCsv, downloadImage, openShare } from "./exports.js";
 import { figuresOf } from "./figures.js";
 import { settingsView } from "./settings.js";
-import { Bench, experiments } from "./state.js";
-import { downloadCsv, downloadImage, openShare } from "./take-away.js";
+import { ExperimentState, experiments } from "./state.js";
 
 /** @import { Result } from "./state.js" */
 
 const TWO_ABREAST = 760;
 const GAP = 24;
 
-const bench = new Bench();
+const state = new ExperimentState();
 const resultCard = byId("result");
 // Cancel goes when the experiment ends.
-const restoreFocus = keepFocus(resultCard, () => resultCard.querySelector(".take-away button"));
+const restoreFocus = keepFocus(resultCard, () => resultCard.querySelector(".exports button"));
 
 function choicesView() {
   return experiments.map(
-    ({ name, title }) => html`<button aria-pressed=${name === bench.order.name}
-      @click=${() => bench.choose(name)}>${title}</button>`,
+    ({ name, title }) => html`<button aria-pressed=${name === state.request.name}
+      @click=${() => state.choose(name)}>${title}</button>`,
   );
 }
 
 function progressView() {
-  const { running, result } = bench;
+  const { running, result } = state;
   const { done = 0, total = 1 } = result ?? {};
   const finished = !running && done === total;
   let words = ngettext("{done} of {n} trial", "{done} of {n} trials", total, { done });
@@ -37,7 +38,7 @@ function progressView() {
   return html`<div class="row progress">
     <span class="muted small figures">${words}</span>
     <progress ?hidden=${finished || !result} max=${total} value=${done} aria-label=${_("Progress")}></progress>
-    <button ?hidden=${finished} @click=${() => (running ? bench.cancel() : bench.run())}>
+    <button ?hidden=${finished} @click=${() => (running ? state.cancel() : state.run())}>
       ${running ? _("Cancel") : _("Run again")}
     </button>
     <span class="visually-hidden" role="status">${finished ? _("The experiment has finished.") : ""}</span>
@@ -62,9 +63,9 @@ function figuresView(result) {
     return html`<figure class="stack tight">
       <div class="spread heading">
         <h3>${title}</h3>
-        <div class="take-away" role="group" aria-label=${title}>
+        <div class="exports" role="group" aria-label=${title}>
           <button class="quiet" @click=${() => openShare(result)}>${_("Share")}</button>
-          <button class="quiet" @click=${() => downloadCsv(figure, result)}>CSV</button>
+          <button class="quiet" @click=${(/** @type {Event} */ click) => downloadCsv(click, figure, result)}>CSV</button>
           <button class="quiet" @click=${saveImage}>${_("Image")}</button>
         </div>
       </div>
@@ -80,10 +81,10 @@ function figuresView(result) {
 }
 
 function draw() {
-  const { result, problem, definition } = bench;
+  const { result, problem, definition } = state;
   const hadFocus = resultCard.contains(document.activeElement);
   render(choicesView(), byId("choices"));
-  render(settingsView(bench), byId("settings"));
+  render(settingsView(state), byId("settings"));
   render(
     html`<header>
         <div>
@@ -96,18 +97,13 @@ function draw() {
       ${result ? figuresView(result) : nothing}`,
     resultCard,
   );
-  resultCard.setAttribute("aria-busy", String(bench.running));
+  resultCard.setAttribute("aria-busy", String(state.running));
   if (hadFocus) restoreFocus();
 }
 
-let frame = 0;
-function drawSoon() {
-  cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(draw);
-}
-
-bench.addEventListener("change", () => {
-  if (bench.running) resultCard.setAttribute("aria-busy", "true");
+const drawSoon = oncePerFrame(draw);
+state.addEventListener("change", () => {
+  if (state.running) resultCard.setAttribute("aria-busy", "true");
   drawSoon();
 });
 addEventListener("resize", drawSoon);

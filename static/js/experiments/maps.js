@@ -4,8 +4,7 @@ import { _, number, percent } from "../shared/i18n.js";
 import { heatMap } from "./heat-map.js";
 import { openTrials } from "./trials.js";
 
-/** @import { Fields, Result } from "./state.js" */
-/** @import { Figure } from "./figures.js" */
+/** @import { Fields, Figure, Result } from "./state.js" */
 
 /** A share with its interval. @param {Fields} row */
 export function shareInWords({ share, share_low: low, share_high: high }) {
@@ -27,7 +26,7 @@ function squareOf(result, row, heading) {
 
 /** @param {Result} result @returns {Figure[]} */
 export function thresholdFigures(result) {
-  const last = result.order.settings.steps - 1;
+  const last = result.request.settings.steps - 1;
   const names = Array.from({ length: last + 1 }, (_, step) =>
     number(Math.round((100 * step) / last) / 100),
   );

@@ -10,28 +10,28 @@ import { picture } from "../shared/picture.js";
 import { setupFields } from "../shared/setup-fields.js";
 
 /** @import { Choice } from "../patterns/set-choice.js" */
-/** @import { Bench, Parameter } from "./state.js" */
+/** @import { ExperimentState, Parameter } from "./state.js" */
 
 const MOST_PICTURES = 15;
 const { rules, budget } = page.data;
 
-/** @type {Bench | undefined} */
-let shownBench;
-ownSets.addEventListener("load", () => shownBench?.dispatchEvent(new Event("change")));
+/** @type {ExperimentState | undefined} */
+let shownState;
+ownSets.addEventListener("load", () => shownState?.dispatchEvent(new Event("change")));
 
-/** @param {Bench} bench */
-export function settingsView(bench) {
-  const network = setupFields(bench.setup, rules, (changes) => bench.changeSetup(changes));
-  const needed = bench.definition.parameters.filter(
-    ({ only_if: [name, value] }) => !name || bench.setting(name) === value,
+/** @param {ExperimentState} state */
+export function settingsView(state) {
+  const network = setupFields(state.setup, rules, (changes) => state.changeSetup(changes));
+  const needed = state.definition.parameters.filter(
+    ({ only_if: [name, value] }) => !name || state.setting(name) === value,
   );
   /** @param {boolean} numeric */
   const own = (numeric) =>
     needed
       .filter(({ kind }) => ["whole", "number", "share"].includes(kind) === numeric)
-      .map((parameter) => parameterField(bench, parameter));
+      .map((parameter) => parameterField(state, parameter));
   // Every experiment runs as it is, so its settings wait behind a disclosure.
-  return html`<section class="card stack tight">${patternsView(bench)} ${network.rule}</section>
+  return html`<section class="card stack tight">${patternsView(state)} ${network.rule}</section>
     <details class="card" id="own-settings">
       <summary>${_("Adjust this experiment")}</summary>
       <div class="fields">${own(false)} ${own(true)} ${network.seed}</div>
@@ -48,22 +48,22 @@ export function settingsView(bench) {
     </details>`;
 }
 
-/** @param {Bench} bench */
-function patternsView(bench) {
-  const { setup, set, stored } = bench;
-  shownBench = bench;
-  const choose = (/** @type {Choice} */ choice) => bench.changeSetup(setupFor(choice));
+/** @param {ExperimentState} state */
+function patternsView(state) {
+  const { setup, set, stored } = state;
+  shownState = state;
+  const choose = (/** @type {Choice} */ choice) => state.changeSetup(setupFor(choice));
   const pictures = stored
     .slice(0, MOST_PICTURES)
     .map(({ name, bits }) => set && picture(bits, set, { label: name }));
-  return html`${setChoice(_("Memories"), setup, choose, { also: bench.firstSetup })}
+  return html`${setChoice(_("Memories"), setup, choose, { also: state.firstSetup })}
     <div class="stored small muted">${pictures}${stored.length > MOST_PICTURES ? `+${stored.length - MOST_PICTURES}` : nothing}</div>`;
 }
 
-/** @param {Bench} bench @param {Parameter} parameter */
-function parameterField(bench, { name, label, kind, choices, unset }) {
-  const value = bench.setting(name);
-  const set = (/** @type {unknown} */ to) => bench.changeSettings({ [name]: to });
+/** @param {ExperimentState} state @param {Parameter} parameter */
+function parameterField(state, { name, label, kind, choices, unset }) {
+  const value = state.setting(name);
+  const set = (/** @type {unknown} */ to) => state.changeSettings({ [name]: to });
   if (kind === "whole") return numberField(label, value, set, { whole: true });
   if (kind === "number") return numberField(label, value, set);
   if (kind === "share") {
@@ -74,13 +74,13 @@ function parameterField(bench, { name, label, kind, choices, unset }) {
   if (kind === "choice") return choiceField(label, value, Object.fromEntries(choices), set);
   if (kind === "pattern") {
     // An object would put names such as "3" first, whatever their order in the set.
-    const names = bench.stored.map((each) => [`=${each.name}`, each.name]);
+    const names = state.stored.map((each) => [`=${each.name}`, each.name]);
     const options = { "=": unset, ...Object.fromEntries(names) };
     return choiceField(label, `=${value}`, options, (key) => set(key.slice(1)));
   }
   /** @type {string[]} */
   const chosen = Array.isArray(value) ? value : value.split(",");
-  const others = choices.filter(([key]) => key !== bench.setup.rule);
+  const others = choices.filter(([key]) => key !== state.setup.rule);
   const boxes = others.map(([key, title]) =>
     checkField(title, chosen.includes(key), (on) =>
       set(on ? [...chosen, key] : chosen.filter((each) => each !== key)),

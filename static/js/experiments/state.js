@@ -2,17 +2,17 @@
 
 import { page } from "../shared/page.js";
 import { patternSet } from "../shared/run/patterns.js";
-import { request, socket } from "../shared/socket.js";
+import { request as ask, socket } from "../shared/socket.js";
 import { tabStorage } from "../shared/storage.js";
 import { toast } from "../shared/ui.js";
 
 /** @import { PatternSet } from "../shared/run/patterns.js" */
-/** @import { Answer, Refusal } from "../shared/socket.js" */
+/** @import { Answer, Refusal } from "../shared/http.js" */
 /** @typedef {Record<string, any>} Fields */
-/** @typedef {{name: string, setup: Fields, settings: Fields, run?: Fields | null}} Order */
+/** @typedef {{name: string, setup: Fields, settings: Fields, run?: Fields | null}} ExperimentRequest */
 /**
  * @typedef {object} Result
- * @property {Order} order with every setting filled in
+ * @property {ExperimentRequest} request with every setting filled in
  * @property {string} query
  * @property {string[]} columns
  * @property {Fields[]} rows each has its columns, `pick` and `summary`
@@ -22,6 +22,15 @@ import { toast } from "../shared/ui.js";
  * @property {number} done
  * @property {number} total
  */
+/**
+ * @typedef {object} Figure
+ * @property {string} title
+ * @property {string} notice
+ * @property {string} [caption]
+ * @property {Fields[]} [rows] all that it plots, if that is not simply the result's rows
+ * @property {number} [trials] those behind its rows
+ * @property {(width: number) => unknown} draw
+ */
 /** @typedef {{name: string, label: string, kind: string, default: any, unset: string, only_if: string[], choices: [string, string][]}} Parameter */
 
 /** @type {{name: string, title: string, question: string, parameters: Parameter[]}[]} */
@@ -30,9 +39,9 @@ export const experiments = page.data.experiments;
 // The lab's heat and seed stay behind: a hot run never rests, and one seed lets a class share.
 const FROM_THE_LAB = "patterns off rule degree threshold self_connections order tie".split(" ");
 
-export class Bench extends EventTarget {
-  /** @type {Order} */
-  order = firstOrder();
+export class ExperimentState extends EventTarget {
+  /** @type {ExperimentRequest} */
+  request = firstRequest();
   firstSetup = this.setup;
   /** @type {Result | null} */
   result = null;
@@ -55,12 +64,12 @@ export class Bench extends EventTarget {
   }
 
   get definition() {
-    return experiments.find(({ name }) => name === this.order.name) ?? experiments[0];
+    return experiments.find(({ name }) => name === this.request.name) ?? experiments[0];
   }
 
   /** @returns {Fields} */
   get setup() {
-    return { ...page.data.defaults, seed: 1, ...this.order.setup };
+    return { ...page.data.defaults, seed: 1, ...this.request.setup };
   }
 
   /** The stored patterns, in the network's order. */
@@ -73,37 +82,37 @@ export class Bench extends EventTarget {
   /** What the student set, or else what the server chose. @param {string} name */
   setting(name) {
     const usual = this.definition.parameters.find((each) => each.name === name)?.default;
-    return this.order.settings[name] ?? this.result?.order.settings[name] ?? usual;
+    return this.request.settings[name] ?? this.result?.request.settings[name] ?? usual;
   }
 
   /** @param {string} name */
   choose(name) {
-    this.#kept[this.order.name] = this.order.settings;
+    this.#kept[this.request.name] = this.request.settings;
     this.result = null;
-    const run = this.order.run ?? labRun();
-    return this.run({ ...this.order, name, run, settings: this.#kept[name] ?? {} });
+    const run = this.request.run ?? labRun();
+    return this.run({ ...this.request, name, run, settings: this.#kept[name] ?? {} });
   }
 
   /** @param {Fields} settings */
   changeSettings(settings) {
-    return this.run({ ...this.order, settings: { ...this.order.settings, ...settings } });
+    return this.run({ ...this.request, settings: { ...this.request.settings, ...settings } });
   }
 
   /** @param {Fields} changes */
   changeSetup(changes) {
-    let { settings } = this.order;
+    let { settings } = this.request;
     if ("patterns" in changes) {
       // Settings that name a pattern would mean nothing in another set.
       const names = this.definition.parameters.filter(({ kind }) => kind === "pattern");
       settings = { ...settings, ...Object.fromEntries(names.map(({ name }) => [name, ""])) };
       this.#kept = {};
     }
-    return this.run({ ...this.order, settings, setup: { ...this.order.setup, ...changes } });
+    return this.run({ ...this.request, settings, setup: { ...this.request.setup, ...changes } });
   }
 
-  /** A refused order stays in the fields, beside the reason, so that it can be mended. */
-  async run(order = this.order) {
-    Object.assign(this, { order, problem: null, running: true });
+  /** A refused request stays in the fields, beside the reason, so that it can be mended. */
+  async run(request = this.request) {
+    Object.assign(this, { request, problem: null, running: true });
     this.#changed();
     const { patterns } = this.setup;
     patternSet(patterns).then((set) => {
@@ -111,28 +120,28 @@ export class Bench extends EventTarget {
       this.#changed();
     });
     // Without a connection this does nothing, and the next one asks again.
-    await request("experiment", order, (answer) => {
-      if (order === this.order && this.running) this.#begin(order, answer);
+    await ask("experiment", request, (answer) => {
+      if (request === this.request && this.running) this.#begin(request, answer);
     });
     return { ok: true };
   }
 
   cancel() {
     this.running = false;
-    request("experiment_cancel");
+    ask("experiment_cancel");
     this.#changed();
   }
 
-  /** @param {Order} order @param {Answer} answer */
-  #begin(order, answer) {
+  /** @param {ExperimentRequest} request @param {Answer} answer */
+  #begin(request, answer) {
     if (answer.error) {
       Object.assign(this, { result: null, problem: answer.error });
       return this.cancel();
     }
     const { settings, query, columns, curves, has_run: hasRun, shape, total } = answer;
-    const filled = { ...order, settings };
+    const filled = { ...request, settings };
     this.result = {
-      order: filled,
+      request: filled,
       query,
       columns,
       curves,
@@ -144,7 +153,7 @@ export class Bench extends EventTarget {
     };
     const lang = new URLSearchParams(location.search).get("lang");
     history.replaceState(null, "", `?${query}${lang ? `&${new URLSearchParams({ lang })}` : ""}`);
-    tabStorage.set("experiment", order.name);
+    tabStorage.set("experiment", request.name);
     this.#hear(answer);
   }
 
@@ -170,13 +179,13 @@ function labRun() {
   return tabStorage.get("present run");
 }
 
-/** A link's order and nothing more, or else one on what the student has in the lab. @returns {Order} */
-function firstOrder() {
-  const order = page.data.order ?? { name: "noise", setup: {}, settings: {} };
-  if (page.data.linked) return order;
+/** A link's request and nothing more, or else one on what the student has in the lab. @returns {ExperimentRequest} */
+function firstRequest() {
+  const request = page.data.order ?? { name: "noise", setup: {}, settings: {} };
+  if (page.data.linked) return request;
   const run = labRun();
   const carried = Object.entries(run?.setup ?? {}).filter(([key]) => FROM_THE_LAB.includes(key));
   const named = new URLSearchParams(location.search).has("name");
-  const name = (!named && tabStorage.get("experiment")) || order.name;
-  return { ...order, name, setup: Object.fromEntries(carried), run };
+  const name = (!named && tabStorage.get("experiment")) || request.name;
+  return { ...request, name, setup: Object.fromEntries(carried), run };
 }

@@ -29,7 +29,7 @@ export function openTrials(result, row, heading) {
     while (search === mine && mine.after !== null && mine.trials.length < wanted && !mine.error) {
       show();
       const asked = {
-        request: result.order,
+        request: result.request,
         pick,
         after: mine.after,
         most: wanted - mine.trials.length,

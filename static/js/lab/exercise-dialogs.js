@@ -1,13 +1,13 @@
 /** The table of trials, and how we read the lab's text. */
 
 import { html } from "lit-html";
+import { excelChoice, saveCsv } from "../shared/downloads.js";
 import { _, number } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
 import { url } from "../shared/page.js";
 import { damageOf } from "../shared/run/recipe.js";
 import { shortVerdict, stopOf, succeeded } from "../shared/run/verdict.js";
-import { excelChoice, spreadsheet } from "../shared/spreadsheet.js";
-import { download, openDialog, toast } from "../shared/ui.js";
+import { openDialog, toast } from "../shared/ui.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { Trial, Trials } from "./trials.js" */
@@ -18,7 +18,7 @@ function columnsOf({ recipe, verdict, query }, index) {
   const damage = damageOf(recipe);
   const isNoise = setup.cue === null;
   return {
-    trial: index + 1,
+    number: index + 1,
     patterns: setup.patterns,
     pattern: setup.start ?? "",
     pmax1: isNoise ? setup.pmax1 : "",
@@ -41,10 +41,10 @@ function columnsOf({ recipe, verdict, query }, index) {
     order: setup.order,
     threshold: setup.threshold,
     tie: setup.tie,
-    self_connections: Number(setup.self_connections),
+    self_connections: setup.self_connections,
     degree: setup.degree,
     off: setup.off.join(" "),
-    seed_trial: setup.trial,
+    trial: setup.trial,
     noise_seed: setup.noise_seed ?? "",
     edits: (recipe.edits?.length ?? 0) + (setup.checkpoint?.edits ?? 0),
     link: query ? `${location.origin}${url("/")}?${query}` : "",
@@ -84,9 +84,9 @@ function trialsView(lab, trials, close) {
       ${cells.map((cell) => html`<td>${cell}</td>`)}
     </tr>`;
   };
-  const save = () => {
+  const save = (/** @type {Event} */ click) => {
     const rows = list.map(columnsOf);
-    download("trials.csv", spreadsheet([Object.keys(rows[0]), ...rows.map(Object.values)]));
+    saveCsv(click, "trials.csv", [Object.keys(rows[0]), ...rows.map(Object.values)]);
   };
   const clear = async () => {
     if (!confirm(_("Forget all these trials?"))) return;

@@ -65,8 +65,8 @@ function progress(lab, { original, cue }) {
 /** @param {Lab} lab */
 function howToDamage({ hidden }) {
   const [canDraw, hasNoise] = [!hidden.has("drawing"), !hidden.has("noise")];
-  if (canDraw && hasNoise) return _("Click some cells or add noise, then press Run.");
-  if (canDraw) return _("Click some cells, then press Run.");
+  if (canDraw && hasNoise) return _("Change some cells or add noise, then press Run.");
+  if (canDraw) return _("Change some cells, then press Run.");
   return hasNoise ? _("Add some noise, then press Run.") : _("Press Run to see whether it stays.");
 }
 

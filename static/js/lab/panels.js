@@ -8,6 +8,7 @@ import { keepFocus } from "../shared/keyboard.js";
 import { lazily } from "../shared/lazy.js";
 import { byId } from "../shared/page.js";
 import { Grid } from "../shared/run/grid.js";
+import { oncePerFrame } from "../shared/ui.js";
 import { chartsView } from "./charts.js";
 import { exerciseView, forgetUnusedValues } from "./exercise.js";
 import { GridInput, gridToolsView } from "./grid-input.js";
@@ -15,13 +16,14 @@ import { inspectorView, keepInspecting } from "./inspector.js";
 import { networkView } from "./network.js";
 import { noiseView } from "./noise.js";
 import { outcomeView } from "./outcome.js";
-import { transportView } from "./playback.js";
+import { playbackView } from "./playback.js";
 import { Trials } from "./trials.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 
 /** @param {Lab} lab */
 export function mountPanels(lab) {
+  const requestFrame = oncePerFrame(drawFrame);
   const trials = new Trials(lab);
   const grid = new Grid(/** @type {HTMLCanvasElement} */ (byId("grid")), requestFrame);
   const input = new GridInput(lab, grid.canvas);
@@ -40,7 +42,7 @@ export function mountPanels(lab) {
       lab.undoable.length,
     ]),
     panel("waiting", waitingView, () => [lab.session.training, lab.store.snapshot]),
-    panel("transport", transportView, () => [...live(), lab.session.speed]),
+    panel("playback", playbackView, () => [...live(), lab.session.speed]),
     panel("outcome", outcomeView, () => [...settings(), lab.store.verdict, lab.store.playing]),
     panel("charts", chartsView, live),
     panel("inspector", inspectorView, () => [
@@ -69,17 +71,11 @@ export function mountPanels(lab) {
   let wasLocked = false;
   let shownPick = lab.picked;
   let theme = 0;
-  let requested = false;
-  function requestFrame() {
-    if (!requested) requestAnimationFrame(drawFrame);
-    requested = true;
-  }
 
   function drawFrame() {
     const now = performance.now();
     const { store } = lab;
     const flipsWaiting = store.catchUp(now);
-    requested = false;
     const inspecting = !lab.hidden.has("inspector");
     const followed =
       store.playing && (store.snapshot?.speed ?? 0) > 5 ? null : store.inspection?.neuron;

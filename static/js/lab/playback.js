@@ -11,7 +11,7 @@ const INSTANT = 1_000_000;
 const SPEEDS = [1, 2, 5, 10, 20, 50, 200, 2000, INSTANT];
 
 /** @param {Lab} lab */
-export function transportView(lab) {
+export function playbackView(lab) {
   const { store, session } = lab;
   const over = store.verdict !== null;
   const { since, checkpoint, order } = lab.setup;
@@ -32,7 +32,7 @@ export function transportView(lab) {
   const forward = html`${together ? nothing : iconButton("forward", _("Forward one flip"), () => step("flip"), over)}
     <button aria-disabled=${over || lab.readOnly} @click=${() => step("update")} title=${meaning}>${update}</button>`;
   return html`<fieldset ?disabled=${lab.readOnly}>
-    <div class="transport">
+    <div class="playback">
       ${stepping ? backward : nothing} ${mainButton(lab)} ${stepping ? forward : nothing}
     </div>
     <div class="sliders">

@@ -1,12 +1,12 @@
 /** The dialog that turns the run into a link and a QR code. */
 
 import { html, nothing } from "lit-html";
-import { downloadRow } from "../patterns/downloads.js";
+import { copyField } from "../shared/actions.js";
+import { downloadRow, excelChoice } from "../shared/downloads.js";
 import { _ } from "../shared/i18n.js";
 import { sharingView } from "../shared/sharing.js";
 import { lookUp } from "../shared/socket.js";
-import { excelChoice } from "../shared/spreadsheet.js";
-import { copyField, fieldOf, latestOnly, openDialog } from "../shared/ui.js";
+import { fieldOf, latestOnly, openDialog } from "../shared/ui.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 

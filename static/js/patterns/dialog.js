@@ -1,11 +1,11 @@
 /** A dialog that shows the lab, and so must follow it. */
 
-import { oneAtATime, openDialog } from "../shared/ui.js";
+import { openDialog } from "../shared/ui.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 
 // These sheets load with the first dialog, to keep the lab's first screen small.
-for (const name of ["import", "inside"]) {
+for (const name of ["import", "weights"]) {
   const href = new URL(`../../css/patterns-${name}.css`, import.meta.url);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
 }
@@ -20,7 +20,7 @@ export function openLabDialog(lab, control, title, { onChange, onClose } = {}) {
     if (lab.readOnly || lab.hidden.has(control)) dialog.close();
     else onChange?.();
   };
-  const below = [...document.querySelectorAll("dialog.library[open]")].at(-1);
+  const below = [...document.querySelectorAll("dialog.patterns-dialog[open]")].at(-1);
   below?.classList.add("covered");
   const dialog = openDialog(title, {
     wide: true,
@@ -30,21 +30,8 @@ export function openLabDialog(lab, control, title, { onChange, onClose } = {}) {
       onClose?.();
     },
   });
-  dialog.element.classList.add("library");
+  dialog.element.classList.add("patterns-dialog");
   lab.addEventListener("change", follow);
   if (lab.own.playing) lab.session.pause();
   return dialog;
-}
-
-/**
- * A form's submit listener. It ignores a second Enter while `action` is under way.
- * @param {(fields: Record<string, string>, form: HTMLFormElement) => Promise<unknown>} action
- */
-export function onSubmit(action) {
-  const act = oneAtATime(action);
-  return (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    act(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))), form);
-  };
 }

@@ -1,15 +1,15 @@
 /** The memory editor. Each change retrains the network, so its effect on stability shows at once. */
 
 import { html, nothing } from "lit-html";
+import { oneAtATime } from "../shared/actions.js";
+import { downloadRow, excelChoice } from "../shared/downloads.js";
 import { checkField } from "../shared/fields.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { countOnes } from "../shared/picture.js";
-import { excelChoice } from "../shared/spreadsheet.js";
-import { fieldOf, iconButton, latestOnly, oneAtATime } from "../shared/ui.js";
+import { fieldOf, iconButton, latestOnly, oncePerFrame } from "../shared/ui.js";
 import { askServer } from "./ask.js";
 import { catchUps, savedSet, showNewest, undoChange } from "./changes.js";
 import { openLabDialog } from "./dialog.js";
-import { downloadRow } from "./downloads.js";
 import { editSet } from "./edits.js";
 import { loadSets, ownSets, setupFor } from "./own-sets.js";
 import { Pad } from "./pad.js";
@@ -38,9 +38,9 @@ export function openEditor(lab) {
 class Editor {
   /** @type {{run?: string, name?: string, bits: string}} The selected memory's objecting cells. */
   #objections = { bits: "" };
-  #requested = false;
   #catchUps = catchUps;
   selected = 0;
+  redraw = oncePerFrame(() => this.draw());
 
   /** @param {Lab} lab */
   constructor(lab) {
@@ -64,11 +64,6 @@ class Editor {
     });
   }
 
-  redraw = () => {
-    if (!this.#requested) requestAnimationFrame(() => this.draw());
-    this.#requested = true;
-  };
-
   /** @param {number} index */
   select = (index) => {
     // Strokes that are still on their way belong to the memory that they were drawn on.
@@ -79,7 +74,6 @@ class Editor {
   };
 
   draw() {
-    this.#requested = false;
     const { lab } = this;
     const { patterns } = lab;
     if (!patterns || !this.dialog.element.open) return;

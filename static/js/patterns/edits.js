@@ -1,7 +1,8 @@
 /** The editor's edits. The server works each one out, and changes.js saves and shows the result. */
 
+import { oneAtATime } from "../shared/actions.js";
 import { _ } from "../shared/i18n.js";
-import { oneAtATime, toast } from "../shared/ui.js";
+import { toast } from "../shared/ui.js";
 import { askServer } from "./ask.js";
 import { changeSet, showNewest } from "./changes.js";
 import { firstFree } from "./own-sets.js";

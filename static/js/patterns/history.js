@@ -1,11 +1,12 @@
 /** A set's earlier versions, to look at and to bring back. */
 
 import { html, nothing } from "lit-html";
+import { oneAtATime } from "../shared/actions.js";
 import { sliderField } from "../shared/fields.js";
 import { _, language, ngettext } from "../shared/i18n.js";
 import { picture } from "../shared/picture.js";
 import { patternSet } from "../shared/run/patterns.js";
-import { iconButton, latestOnly, oneAtATime } from "../shared/ui.js";
+import { iconButton, latestOnly } from "../shared/ui.js";
 import { openLabDialog } from "./dialog.js";
 import { AFRESH, applyChange } from "./edits.js";
 import { rules, setHistory, setupFor } from "./own-sets.js";

@@ -1,13 +1,14 @@
 /** Importing patterns: the possible readings are shown as pictures, and the user picks one. */
 
 import { html, nothing } from "lit-html";
+import { onSubmit } from "../shared/actions.js";
 import { sliderField } from "../shared/fields.js";
 import { fetchJson } from "../shared/http.js";
 import { _, ngettext, percent } from "../shared/i18n.js";
 import { picture } from "../shared/picture.js";
 import { fieldOf } from "../shared/ui.js";
 import { changeSet } from "./changes.js";
-import { onSubmit, openLabDialog } from "./dialog.js";
+import { openLabDialog } from "./dialog.js";
 import { AFRESH, UNDAMAGED } from "./edits.js";
 import { rules, setupFor } from "./own-sets.js";
 

@@ -2,11 +2,11 @@
 
 import { html, nothing } from "lit-html";
 import { diagram } from "../shared/diagram.js";
+import { downloadRow } from "../shared/downloads.js";
 import { sliderField } from "../shared/fields.js";
 import { _, number, signed } from "../shared/i18n.js";
 import { picture } from "../shared/picture.js";
 import { iconButton } from "../shared/ui.js";
-import { downloadRow } from "./downloads.js";
 import { averagingNote, HeatMap, numberTable } from "./heat-map.js";
 
 /** @import { PatternSet } from "../shared/run/patterns.js" */

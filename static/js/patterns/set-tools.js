@@ -1,10 +1,10 @@
 /** The editor's tools for the set as a whole: its title, new sets, and ways to add patterns. */
 
 import { html, nothing } from "lit-html";
+import { confirmed, oneAtATime, onSubmit } from "../shared/actions.js";
 import { _, ngettext } from "../shared/i18n.js";
-import { confirmed, fieldOf, iconButton, oneAtATime, openDialog, toast } from "../shared/ui.js";
+import { fieldOf, iconButton, openDialog, toast } from "../shared/ui.js";
 import { canUndo, savedSet, undoChange } from "./changes.js";
-import { onSubmit } from "./dialog.js";
 import { AFRESH, addDrawing, applyChange, editSet } from "./edits.js";
 import { openHistory } from "./history.js";
 import { openImport } from "./import.js";

@@ -3,10 +3,13 @@
 import { _, language } from "./i18n.js";
 import { page, url, withProgress } from "./page.js";
 
+/** @typedef {{code: string, message: string}} Refusal */
+/** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
+
 /**
  * GET, or POST if there is a body. Like a socket request, this never rejects.
  * @param {string} path @param {object | FormData} [body]
- * @returns {Promise<import("./socket.js").Answer>}
+ * @returns {Promise<Answer>}
  */
 export async function fetchJson(path, body) {
   const headers = new Headers({
@@ -25,6 +28,11 @@ export async function fetchJson(path, body) {
     const response = await withProgress(fetch(url(path), options));
     return { ok: response.ok, ...(await response.json()) };
   } catch {
-    return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };
+    return offline();
   }
+}
+
+/** @returns {Answer} */
+export function offline() {
+  return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };
 }

@@ -70,15 +70,6 @@ export function editable(value) {
 }
 
 /**
- * A typed number, with a decimal point or comma. NaN if it is none, or if it could be two.
- * @param {string} text @param {{whole?: boolean}} [expected]
- */
-export function parseNumber(text, expected) {
-  const readings = readingsOf(text, expected);
-  return readings.length === 1 ? readings[0] : Number.NaN;
-}
-
-/**
  * What a typed number may mean. "1,500" has two readings, unless a whole number is expected or
  * the comma is this language's decimal mark.
  * @param {string} text @param {{whole?: boolean}} [expected]

@@ -1,9 +1,10 @@
 /** “Let students in”: opens the server to the room's network, or closes it again. */
 
 import { html, nothing } from "lit-html";
+import { confirmed } from "./actions.js";
 import { fetchJson } from "./http.js";
 import { _ } from "./i18n.js";
-import { confirmed, toast } from "./ui.js";
+import { toast } from "./ui.js";
 
 /** @typedef {{reachable?: boolean, shared?: boolean, can_switch?: boolean} & Record<string, any>} Reach */
 

@@ -2,12 +2,11 @@
 
 import { io } from "socket.io-client";
 import { showOffline, unlessOffline, watchConnection } from "./connection-status.js";
-import { fetchJson } from "./http.js";
-import { _, language } from "./i18n.js";
+import { fetchJson, offline } from "./http.js";
+import { language } from "./i18n.js";
 import { page, url, withProgress } from "./page.js";
 
-/** @typedef {{code: string, message: string}} Refusal */
-/** @typedef {{ok: boolean, error?: Refusal} & Record<string, any>} Answer */
+/** @typedef {import("./http.js").Answer} Answer */
 
 const ANSWER_TIMEOUT = 120_000;
 const FULL_RETRY = 4000;
@@ -67,9 +66,4 @@ export function request(event, message = {}, onAnswer) {
  */
 export async function lookUp(path, body) {
   return (await unlessOffline(() => fetchJson(path, body))) ?? offline();
-}
-
-/** @returns {Answer} */
-export function offline() {
-  return { ok: false, error: { code: "offline", message: _("The server cannot be reached.") } };
 }

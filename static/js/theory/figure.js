@@ -12,9 +12,9 @@ import { equations, inWords } from "../shared/run/inspection.js";
 import { RunStore } from "../shared/run/store.js";
 import { headline } from "../shared/run/verdict.js";
 import { request } from "../shared/socket.js";
-import { icon, iconButton, latestOnly } from "../shared/ui.js";
+import { icon, iconButton, latestOnly, oncePerFrame } from "../shared/ui.js";
 
-/** @import { Stage } from "./shared-run.js" */
+/** @import { SharedRun } from "./shared-run.js" */
 /**
  * @typedef {object} Definition
  * @property {{label: string, setup: object}[]} choices
@@ -24,46 +24,40 @@ import { icon, iconButton, latestOnly } from "../shared/ui.js";
  */
 
 export class Figure {
-  /** The figure's run while another figure has the stage. */
+  /** The figure's run while another figure is live. */
   frozen = new RunStore();
   #choice = 0;
   /** What the lab opens: the chosen setup, or the run from the student's last click on. */
   #labSetup = {};
   /** @type {number | null} The keyboard's cell. */
   #cursor = null;
-  #frameRequested = false;
+  redraw = oncePerFrame(() => this.#draw());
   #inspectedAt = "";
   /** @type {Grid | null} */
   #grid = null;
 
-  /** @param {HTMLElement} element @param {Definition} definition @param {Stage} stage */
-  constructor(element, definition, stage) {
+  /** @param {HTMLElement} element @param {Definition} definition @param {SharedRun} sharedRun */
+  constructor(element, definition, sharedRun) {
     this.element = element;
     this.definition = definition;
-    this.stage = stage;
+    this.sharedRun = sharedRun;
     this.#choose(0);
   }
 
   get store() {
-    return this.stage.live === this ? this.stage.session.store : this.frozen;
+    return this.sharedRun.live === this ? this.sharedRun.session.store : this.frozen;
   }
-
-  redraw = () => {
-    if (!this.#frameRequested) requestAnimationFrame(() => this.#draw());
-    this.#frameRequested = true;
-  };
 
   #draw() {
     const { store } = this;
     const now = performance.now();
-    this.#frameRequested = false;
     if (!store.snapshot) return;
     const flipsWaiting = store.catchUp(now);
     render(this.#view(), this.element);
     const canvas = this.element.querySelector("canvas");
     if (canvas) this.#grid ??= new Grid(canvas, this.redraw);
     const inspects = this.definition.shows.includes("equations");
-    if (inspects && this.stage.live === this) this.#inspect();
+    if (inspects && this.sharedRun.live === this) this.#inspect();
     const fading = this.#grid?.draw(store, now, {
       inspected: store.inspection?.neuron,
       cursor: this.#cursor,
@@ -75,13 +69,13 @@ export class Figure {
   #choose(choice) {
     this.#choice = choice;
     const { setup } = this.definition.choices[choice];
-    this.stage.use(this, () => (this.#labSetup = setup), { setup });
+    this.sharedRun.use(this, () => (this.#labSetup = setup), { setup });
   }
 
   /** @param {number} cell */
   #toggle(cell) {
     const value = this.store.cells[cell] ? -1 : 1;
-    this.stage.use(this, async (session) => {
+    this.sharedRun.use(this, async (session) => {
       const { ok, setup, state, time } = await session.send("edit", { cells: [cell], value });
       if (ok) this.#labSetup = { ...setup, cue: state, drawn: true, since: time };
       this.redraw();
@@ -105,7 +99,7 @@ export class Figure {
   });
 
   #view() {
-    const { store, stage } = this;
+    const { store, sharedRun } = this;
     const { choices, shows, weights } = this.definition;
     const choiceButtons = choices.map(
       ({ label }, index) =>
@@ -115,8 +109,8 @@ export class Figure {
       ? diagram(weights, store.cells, (neuron) => this.#toggle(neuron))
       : this.#canvas();
     const toggle = () =>
-      stage.use(this, (session) => (session.store.playing ? session.pause() : session.play()));
-    const step = () => stage.use(this, (session) => session.send("step", { unit: "update" }));
+      sharedRun.use(this, (session) => (session.store.playing ? session.pause() : session.play()));
+    const step = () => sharedRun.use(this, (session) => session.send("step", { unit: "update" }));
     return html`${choices.length > 1 ? html`<div class="row">${choiceButtons}</div>` : nothing}
       <div class="scene">
         <div class="frame">${network}</div>

@@ -2,10 +2,10 @@
 
 import { page } from "../shared/page.js";
 import { Figure } from "./figure.js";
-import { Stage } from "./shared-run.js";
+import { SharedRun } from "./shared-run.js";
 
-const stage = new Stage();
+const sharedRun = new SharedRun();
 for (const element of document.querySelectorAll("div")) {
   const { figure } = element.dataset;
-  if (figure) new Figure(element, page.data.figures[figure], stage);
+  if (figure) new Figure(element, page.data.figures[figure], sharedRun);
 }

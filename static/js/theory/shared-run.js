@@ -2,9 +2,10 @@
 
 import { Session } from "../shared/run/session.js";
 
-/** @import { Figure } from "./figure.js" */
+/** @import { RunStore } from "../shared/run/store.js" */
+/** @typedef {{frozen: RunStore, definition: {speed: number}, redraw: () => void}} Figure */
 
-export class Stage {
+export class SharedRun {
   session = new Session(() => []);
   /** @type {Figure | null} */
   live = null;

@@ -1,20 +1,21 @@
 /** The teacher's controls: which tasks, how far they are open, until when, and from which sheet. */
 
 import { html, nothing } from "lit-html";
+import { confirmed, onSubmit } from "../shared/actions.js";
 import { choiceField } from "../shared/fields.js";
 import { _ } from "../shared/i18n.js";
-import { confirmed, openDialog } from "../shared/ui.js";
+import { openDialog } from "../shared/ui.js";
 import { changeSheet } from "./uploading.js";
 import { cost, dateText } from "./words.js";
 
-/** @import { Board } from "./board.js" */
+/** @import { ClassProgress } from "./class-progress.js" */
 
-/** @param {Board} board */
-export function assigningView(board) {
-  const { plan, tasks } = board;
-  if (!plan) return nothing;
-  const assign = (/** @type {object} */ change) => board.ask("sheet_assign", change);
-  const last = plan.open_up_to;
+/** @param {ClassProgress} progress */
+export function assigningView(progress) {
+  const { assigned, tasks } = progress;
+  if (!assigned) return nothing;
+  const assign = (/** @type {object} */ change) => progress.ask("sheet_assign", change);
+  const last = assigned.open_up_to;
   const next = last === null ? undefined : tasks.find(({ number }) => number > last);
   // Keys that look like numbers would be put first.
   const paces = Object.fromEntries([
@@ -27,24 +28,21 @@ export function assigningView(board) {
     assign({ open_up_to: key === "all" ? null : Number(key.slice(3)) });
   const present = last === null ? "all" : `to ${lastOpen}`;
   const pacing = choiceField(_("Open tasks"), present, paces, pace);
-  /** @param {SubmitEvent} event */
-  const setDeadline = async (event) => {
-    event.preventDefault();
-    const typed = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("due"));
-    const deadline = typed ? new Date(typed).getTime() / 1000 : null;
-    if (deadline !== null && deadline <= board.now) {
+  const setDeadline = onSubmit(async ({ due }) => {
+    const deadline = due ? new Date(due).getTime() / 1000 : null;
+    if (deadline !== null && deadline <= progress.now) {
       const warning = _("{date} is in the past, so answers will stop being taken at once.", {
         date: dateText(deadline),
       });
       if (!(await confirmed(_("Stop taking answers"), warning))) return;
     }
     assign({ deadline });
-  };
+  });
   return html`<div class="field">
       <span>${cost(tasks)}</span>
       <div class="row">
-        <button @click=${() => chooseTasks(board)}>${_("Choose tasks…")}</button>
-        <button @click=${() => changeSheet(board)}>${_("Use another sheet…")}</button>
+        <button @click=${() => chooseTasks(progress)}>${_("Choose tasks…")}</button>
+        <button @click=${() => changeSheet(progress)}>${_("Use another sheet…")}</button>
       </div>
     </div>
     <div class="row">
@@ -54,22 +52,22 @@ export function assigningView(board) {
       </button>
     </div>
     <form class="row" @submit=${setDeadline}>
-      <label class="field">${_("Deadline")}<input name="due" type="datetime-local" .value=${localTime(plan.deadline)} /></label>
+      <label class="field">${_("Deadline")}<input name="due" type="datetime-local" .value=${localTime(assigned.deadline)} /></label>
       <button>${_("Set deadline")}</button>
-      <button type="button" class="quiet" ?hidden=${plan.deadline === null} @click=${() => assign({ deadline: null })}>
+      <button type="button" class="quiet" ?hidden=${assigned.deadline === null} @click=${() => assign({ deadline: null })}>
         ${_("Remove the deadline")}
       </button>
-      <p class="small" id="deadline-state" role="status">${deadlineState(board)}</p>
+      <p class="small" id="deadline-state" role="status">${deadlineState(progress)}</p>
     </form>`;
 }
 
-/** @param {Board} board */
-function deadlineState({ plan, now }) {
-  if (plan?.ended) return html`<strong class="bad">${_("This class has ended.")}</strong>`;
-  if (!plan || plan.deadline === null)
+/** @param {ClassProgress} progress */
+function deadlineState({ assigned, now }) {
+  if (assigned?.ended) return html`<strong class="bad">${_("This class has ended.")}</strong>`;
+  if (!assigned || assigned.deadline === null)
     return html`<span class="muted">${_("No deadline is set.")}</span>`;
-  const date = dateText(plan.deadline);
-  return plan.deadline > now
+  const date = dateText(assigned.deadline);
+  return assigned.deadline > now
     ? html`<strong>${_("Answers are taken until {date}.", { date })}</strong>`
     : html`<strong class="bad">${_("The deadline passed on {date}. No answers are taken.", { date })}</strong>`;
 }
@@ -81,13 +79,13 @@ function localTime(seconds) {
   return new Date((seconds - offset) * 1000).toISOString().slice(0, 16);
 }
 
-/** @param {Board} board */
-function chooseTasks(board) {
+/** @param {ClassProgress} progress */
+function chooseTasks(progress) {
   const dialog = openDialog(_("Choose the tasks"));
-  const { tasks = [], left_out = [] } = board.plan ?? {};
+  const { tasks = [], left_out = [] } = progress.assigned ?? {};
   const leftOut = new Set(left_out.filter((id) => tasks.some((task) => task.id === id)));
   const save = async () => {
-    if ((await board.ask("sheet_assign", { left_out: [...leftOut] })).ok) dialog.close();
+    if ((await progress.ask("sheet_assign", { left_out: [...leftOut] })).ok) dialog.close();
   };
   const draw = () => {
     const boxes = tasks.map((task) => {

@@ -35,7 +35,7 @@ function draw() {
   byId("lab").classList.toggle("with-sheet", atWork);
   byId("lab").classList.toggle("with-measuring", !byId("measuring").hidden);
   byId("lab").classList.toggle("by-hand", atWork && Boolean(task?.given.table));
-  byId("lab").classList.toggle("asleep", atWork && Boolean(task?.concealed));
+  byId("lab").classList.toggle("concealed", atWork && Boolean(task?.concealed));
 }
 
 // The task's panels show the run's setup and its verdict, but none of its flips.

@@ -1,38 +1,44 @@
 /** The dialog in which a teacher reads one student's work on a task, and marks it. */
 
 import { html, nothing } from "lit-html";
+import { rejoinNote } from "../classroom/attendance.js";
+import { oneAtATime } from "../shared/actions.js";
 import { readNumber } from "../shared/fields.js";
 import { _, editable } from "../shared/i18n.js";
 import { request } from "../shared/socket.js";
-import { oneAtATime, openDialog, toast } from "../shared/ui.js";
+import { openDialog, toast } from "../shared/ui.js";
 import { answers } from "./question.js";
 import { pointsText } from "./words.js";
 import { workView } from "./work.js";
 
-/** @import { Board } from "./board.js" */
+/** @import { ClassProgress } from "./class-progress.js" */
 /** @import { Heading, Row, Task } from "./types.js" */
 
-/** @param {Board} board @param {Row} row @param {Heading} heading @returns {Promise<Task | undefined>} */
-async function fetchWork(board, row, heading) {
-  return (await board.ask("sheet_work", { student: row.id, task: heading.id })).task;
+/** @param {ClassProgress} progress @param {Row} row @param {Heading} heading @returns {Promise<Task | undefined>} */
+async function fetchWork(progress, row, heading) {
+  return (await progress.ask("sheet_work", { student: row.id, task: heading.id })).task;
 }
 
 export const openWork = oneAtATime(
-  async (/** @type {Board} */ board, /** @type {Row} */ row, /** @type {Heading} */ heading) => {
-    const task = await fetchWork(board, row, heading);
-    if (task) showWork(board, row, task);
+  async (
+    /** @type {ClassProgress} */ progress,
+    /** @type {Row} */ row,
+    /** @type {Heading} */ heading,
+  ) => {
+    const task = await fetchWork(progress, row, heading);
+    if (task) showWork(progress, row, task);
   },
 );
 
-/** @param {Board} board @param {Row} row @param {Task} first @param {string[]} earlier */
-function showWork(board, row, first, earlier = []) {
-  const dialog = openDialog(board.nameOf(row), { wide: true });
+/** @param {ClassProgress} progress @param {Row} row @param {Task} first @param {string[]} earlier */
+function showWork(progress, row, first, earlier = []) {
+  const dialog = openDialog(progress.nameOf(row), { wide: true });
   let task = first;
   // An answer that gets only a comment stays in the queue, and must not come round again.
   const seen = [...earlier, `${row.id} ${task.id}`];
   const following = () =>
     first.status === "unmarked" &&
-    board.unmarked.find((each) => !seen.includes(`${each.row.id} ${each.task.id}`));
+    progress.unmarked.find((each) => !seen.includes(`${each.row.id} ${each.task.id}`));
 
   const save = oneAtATime(async (/** @type {FormData} */ form) => {
     const [typed, comment] = ["points", "comment"].map((name) => String(form.get(name)).trim());
@@ -42,15 +48,15 @@ function showWork(board, row, first, earlier = []) {
       return toast(_("Type the points, or a comment."));
     }
     const mark = { student: row.id, task: task.id, points, comment, replaces: task.versions.mark };
-    const { error } = await request("sheet_mark", { code: board.code, ...mark });
-    if (error?.code === "stale") task = (await fetchWork(board, row, task)) ?? task;
+    const { error } = await request("sheet_mark", { code: progress.code, ...mark });
+    if (error?.code === "stale") task = (await fetchWork(progress, row, task)) ?? task;
     if (error?.code === "stale") dialog.focusTitle();
     if (error) return draw(error.message);
     const next = following();
     // This dialog stays until the next is ready, so that a second Enter meets no other control.
-    const nextTask = next && (await fetchWork(board, next.row, next.task));
+    const nextTask = next && (await fetchWork(progress, next.row, next.task));
     dialog.close();
-    if (next && nextTask) showWork(board, next.row, nextTask, seen);
+    if (next && nextTask) showWork(progress, next.row, nextTask, seen);
   });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
@@ -64,7 +70,7 @@ function showWork(board, row, first, earlier = []) {
       .map(
         ({ values, words }) => html`<li>${answers(task, values)}<p class="muted">${words}</p></li>`,
       );
-    const note = board.rejoinNote(row);
+    const note = rejoinNote(progress, row);
     dialog.show(html`${problem ? html`<p class="notice problem" role="alert">${problem}</p>` : nothing}
       ${task.not_handed_in ? html`<p class="notice">${_("This is a saved draft. It was not handed in.")}</p>` : nothing}
       ${note ? html`<p class="notice">↻ ${note}</p>` : nothing}

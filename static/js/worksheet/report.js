@@ -1,10 +1,10 @@
 /** The entry of the printable pages: reports, the blank sheet and the answer key. */
 
 import { html, nothing, render } from "lit-html";
+import { download } from "../shared/downloads.js";
 import { fetchJson } from "../shared/http.js";
 import { _, language } from "../shared/i18n.js";
 import { byId, page } from "../shared/page.js";
-import { download } from "../shared/ui.js";
 import { cost, dateText, totalScore } from "./words.js";
 import { workView } from "./work.js";
 
@@ -14,7 +14,7 @@ import { workView } from "./work.js";
 const { copy, reports, more = [] } = /** @type {any} */ (page.data);
 
 /** @param {Report} report */
-function paperView(report) {
+function printoutView(report) {
   const { title, tasks, student } = report;
   const who = [student?.name, student?.group, student?.partner].filter(Boolean).join(" · ");
   const summary = copy === "report" ? totalScore(tasks) : cost(tasks);
@@ -38,11 +38,11 @@ function paperView(report) {
 }
 
 /** @param {Report} report */
-function addPaper(report) {
-  const paper = document.createElement("article");
-  paper.className = "paper";
-  render(paperView(report), paper);
-  byId("papers").append(paper);
+function addPrintout(report) {
+  const printout = document.createElement("article");
+  printout.className = "printout";
+  render(printoutView(report), printout);
+  byId("printouts").append(printout);
 }
 
 /** The page as one file, which needs no server to be read. */
@@ -53,7 +53,7 @@ function save() {
   style.textContent = rules.map((rule) => rule.cssText).join("\n");
   copied.documentElement.lang = language;
   copied.head.append(style);
-  copied.body.append(byId("papers").cloneNode(true));
+  copied.body.append(byId("printouts").cloneNode(true));
   const text = `\ufeff<!doctype html>${copied.documentElement.outerHTML}`;
   download(`${document.title.split(" · ")[0]}.html`, new Blob([text], { type: "text/html" }));
 }
@@ -69,7 +69,7 @@ const AHEAD = 3;
 
 async function fill() {
   const progress = byId("progress");
-  reports.forEach(addPaper);
+  reports.forEach(addPrintout);
   // The server writes the next few while this one is drawn.
   const answers = more.slice(0, AHEAD).map((/** @type {string} */ path) => fetchJson(path));
   for (const index of more.keys()) {
@@ -79,7 +79,7 @@ async function fill() {
       total: more.length,
     });
     const answer = await answers[index];
-    if (answer.ok) addPaper(/** @type {any} */ (answer));
+    if (answer.ok) addPrintout(/** @type {any} */ (answer));
     else if (answer.error?.code !== "missing") {
       progress.textContent = answer.error?.message ?? "";
       return;

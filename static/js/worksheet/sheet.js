@@ -38,7 +38,7 @@ export class Sheet extends EventTarget {
     super();
     this.lab = lab;
     this.code = code;
-    this.taskLab = new TaskLab(this);
+    this.taskLab = new TaskLab(lab, this);
     for (const event of ["connect", "sheet_changed"]) socket.on(event, () => this.refresh());
     if (socket.connected) this.refresh();
     addEventListener("pagehide", () => this.#sendDrafts());
@@ -47,7 +47,7 @@ export class Sheet extends EventTarget {
       const isNews = task?.given.automatic && !task.runs[lab.setup.start ?? ""];
       if (isNews && !this.state?.closed) this.handIn();
     });
-    this.taskLab.dress();
+    this.taskLab.showControls();
   }
 
   get task() {
@@ -166,7 +166,7 @@ export class Sheet extends EventTarget {
       const wait = Math.min(deadline - now + 1, 86_400);
       this.#deadlineTimer = setTimeout(this.refresh, wait * 1000);
     }
-    this.taskLab.dress();
+    this.taskLab.showControls();
     this.changed();
     await this.taskLab.show();
   }

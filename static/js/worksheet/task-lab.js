@@ -7,8 +7,9 @@ import { tabStorage } from "../shared/storage.js";
 import { latestOnly, toast } from "../shared/ui.js";
 
 /** @import { Recipe } from "../shared/run/types.js" */
-/** @import { Sheet } from "./sheet.js" */
-/** @import { Task } from "./types.js" */
+/** @import { Lab } from "../shared/lab.js" */
+/** @import { Overview, Task } from "./types.js" */
+/** @typedef {{code: string | null, task: Task | null, state: Overview | null, refresh: () => unknown}} Sheet */
 /**
  * `version` is the server's that `recipe` grew from, and `saved` the run that the server has.
  * @typedef {{recipe: Recipe, version: string, saved: string}} Kept
@@ -25,11 +26,11 @@ export class TaskLab {
   #timer = 0;
   #lock = _("Work it out first. The network wakes when you have answered.");
 
-  /** @param {Sheet} sheet */
-  constructor(sheet) {
+  /** @param {Lab} lab @param {Sheet} sheet */
+  constructor(lab, sheet) {
     this.sheet = sheet;
-    this.lab = sheet.lab;
-    this.lab.addEventListener("change", () => this.dress());
+    this.lab = lab;
+    this.lab.addEventListener("change", () => this.showControls());
     for (const event of ["snapshot", "settled"]) {
       this.lab.own.addEventListener(event, () => this.#note());
     }
@@ -61,7 +62,7 @@ export class TaskLab {
   }
 
   /** Hide what the task does not need. A teacher who presents shows whatever they like. */
-  dress() {
+  showControls() {
     const { lab } = this;
     const { task, state } = this.sheet;
     const following = lab.store !== lab.own;

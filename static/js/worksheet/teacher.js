@@ -1,33 +1,34 @@
 /** The entry of the teacher's worksheet page: the live table, and what stands beside it. */
 
 import { html, nothing, render } from "lit-html";
+import { rejoinNote } from "../classroom/attendance.js";
+import { excelChoice } from "../shared/downloads.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { byId, page } from "../shared/page.js";
-import { excelChoice } from "../shared/spreadsheet.js";
 import { latestOnly } from "../shared/ui.js";
 import { assigningView } from "./assigning.js";
-import { Board } from "./board.js";
+import { ClassProgress } from "./class-progress.js";
 import { openWork } from "./marking.js";
 import { cost, pointsText, SIGNS, statusName, totalEarned } from "./words.js";
 
-/** @import { GuidedTask } from "./board.js" */
+/** @import { GuidedTask } from "./class-progress.js" */
 /** @import { Row, Status } from "./types.js" */
 
 const DRAW_INTERVAL = 200;
 const CLOCK_INTERVAL = 30_000;
 
 render(excelChoice(), byId("excel"));
-const board = new Board(page.data.code);
+const progress = new ClassProgress(page.data.code);
 
 function tableView() {
-  const { tasks } = board;
-  const rows = [...board.rows.values()];
+  const { tasks } = progress;
+  const rows = [...progress.students.values()];
   if (!rows.length) return html`<p class="muted">${_("No student has joined yet.")}</p>`;
-  const last = board.plan?.open_up_to ?? Number.POSITIVE_INFINITY;
+  const last = progress.assigned?.open_up_to ?? Number.POSITIVE_INFINITY;
   /** @param {GuidedTask} task */
   const head = ({ id, number, title }) => html`<th scope="col">
     <button class="quiet ${number > last ? "shut" : ""}" title=${title} aria-label="${number}. ${title}"
-      aria-pressed=${id === board.chosen?.id} @click=${() => board.choose(id)}>${number}</button></th>`;
+      aria-pressed=${id === progress.chosen?.id} @click=${() => progress.choose(id)}>${number}</button></th>`;
   /** @param {GuidedTask} task */
   const finished = ({ id }) =>
     rows.filter(({ cells }) => ["done", "unmarked"].includes(cells[id]?.status)).length;
@@ -45,7 +46,7 @@ function tableView() {
 
 /** @param {Row} row @param {GuidedTask[]} tasks */
 function rowView(row, tasks) {
-  const [name, note] = [board.nameOf(row), board.rejoinNote(row)];
+  const [name, note] = [progress.nameOf(row), rejoinNote(progress, row)];
   const rejoined = html` <span role="img" title=${note} aria-label=${note}>↻</span>`;
   /** @param {GuidedTask} task */
   const cell = (task) => {
@@ -60,7 +61,7 @@ function rowView(row, tasks) {
     const words = statusName({ status, not_handed_in });
     return html`<td><button class="status ${status}" aria-current=${row.task === task.id ? "step" : nothing}
       aria-label="${name}, ${task.number}: ${words} ${figure}" title=${words}
-      @click=${() => openWork(board, row, task)}>${SIGNS[status]}${figure}</button></td>`;
+      @click=${() => openWork(progress, row, task)}>${SIGNS[status]}${figure}</button></td>`;
   };
   return html`<tr>
     <th scope="row"><a href="${location.pathname}/reports?student=${row.id}">${name}</a>${note ? rejoined : nothing}</th>
@@ -70,15 +71,15 @@ function rowView(row, tasks) {
 }
 
 function attentionView() {
-  const { stuck, unmarked } = board;
+  const { stuck, unmarked } = progress;
   const items = stuck.map(({ row, task, wrong, minutes }) => {
     const tries = wrong ? `, ${ngettext("{n} wrong attempt", "{n} wrong attempts", wrong)}` : "";
     return html`<li>
-      <button class="link" @click=${() => openWork(board, row, task)}>${board.nameOf(row)}</button>
+      <button class="link" @click=${() => openWork(progress, row, task)}>${progress.nameOf(row)}</button>
       <span class="small muted">${_("task {number}, {minutes} min", { number: task.number, minutes })}${tries}</span>
     </li>`;
   });
-  const markFirst = () => openWork(board, unmarked[0].row, unmarked[0].task);
+  const markFirst = () => openWork(progress, unmarked[0].row, unmarked[0].task);
   return html`<button class="primary" id="mark-next" ?hidden=${!unmarked.length} @click=${markFirst}>
       ${ngettext("Mark {n} written answer", "Mark {n} written answers", unmarked.length)}
     </button>
@@ -87,9 +88,9 @@ function attentionView() {
 }
 
 function chosenView() {
-  const task = board.chosen;
+  const task = progress.chosen;
   if (!task) return html`<p class="muted">${_("No task is assigned.")}</p>`;
-  const mistakes = board.mistakes.map(
+  const mistakes = progress.mistakes.map(
     ({ students, hint, typed }) => html`<li>
       <strong>${ngettext("{n} student", "{n} students", students)}</strong> ${hint}
       <span class="small muted figures">${typed.map(([text, count]) => html`<code>${text}</code> ×${count} `)}</span>
@@ -104,13 +105,13 @@ function chosenView() {
 }
 
 const draw = latestOnly(async () => {
-  if (!board.plan) return;
-  byId("sheet-title").textContent = board.plan.title;
-  render(assigningView(board), byId("assigning"));
+  if (!progress.assigned) return;
+  byId("sheet-title").textContent = progress.assigned.title;
+  render(assigningView(progress), byId("assigning"));
   render(tableView(), byId("table"));
   render(attentionView(), byId("attention"));
   render(chosenView(), byId("chosen"));
   await new Promise((resolve) => setTimeout(resolve, DRAW_INTERVAL));
 });
-board.addEventListener("change", () => draw());
+progress.addEventListener("change", () => draw());
 setInterval(draw, CLOCK_INTERVAL);

@@ -65,8 +65,8 @@
 
 /**
  * @typedef {object} Overview
- * @property {number} paper
- * @property {string} paper_name unlike its number, no other server's paper has it
+ * @property {number} paper the number of the student's sheet
+ * @property {string} paper_name unlike its number, no other server's sheet has it
  * @property {string} title
  * @property {number | null} deadline
  * @property {number} now

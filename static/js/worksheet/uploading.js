@@ -5,15 +5,15 @@ import { fetchJson } from "../shared/http.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { fieldOf, latestOnly, openDialog, toast } from "../shared/ui.js";
 
-/** @import { Board } from "./board.js" */
+/** @import { ClassProgress } from "./class-progress.js" */
 /**
  * @typedef {{title: string, message: string}} Effect
  * @typedef {{id: string, title: string, text: string, students: number}} Choice
  * @typedef {{number: number, title: string, text: string, chosen: string, choices: Choice[]}} Question
  */
 
-/** @param {Board} board */
-export function changeSheet(board) {
+/** @param {ClassProgress} progress */
+export function changeSheet(progress) {
   const dialog = openDialog(_("Use another sheet"));
   /** @type {Record<string, string | Blob>} The sheet, and the teacher's answers about it. */
   let fields = {};
@@ -25,7 +25,7 @@ export function changeSheet(board) {
     for (const [name, value] of Object.entries(fields)) body.set(name, value);
     if (confirm) body.set("confirm", "1");
     draw(_("Checking that every task can be solved…"));
-    const path = `/c/${board.code}/teacher/worksheet/sheet.toml`;
+    const path = `/c/${progress.code}/teacher/worksheet/sheet.toml`;
     const { error, effects, questions } = await fetchJson(path, body);
     if (effects) review = { effects, questions };
     if (error) return effects ? draw() : draw(error.message, "problem");
@@ -86,7 +86,7 @@ export function changeSheet(board) {
     () => html`<p>${_("A sheet is a TOML file. Download this one, change it in a text editor, and upload it. Each task’s id keeps the students’ work with it.")}</p>
     <div class="row">
       <a class="button" href="${location.pathname}/sheet.toml" download>${_("Download this sheet")}</a>
-      <button ?hidden=${board.plan?.built_in} @click=${() => begin({ built_in: "1" })}>${_("Go back to the built-in sheet")}</button>
+      <button ?hidden=${progress.assigned?.built_in} @click=${() => begin({ built_in: "1" })}>${_("Go back to the built-in sheet")}</button>
     </div>
     <label class="field">${_("Upload a sheet")}<input type="file" accept=".toml,.txt" @change=${upload} /></label>`;
   const draw = (message = "", kind = "") =>

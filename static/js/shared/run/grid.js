@@ -50,7 +50,7 @@ export class Grid {
     if (this.#isFine) this.#fillFine(valueAt);
     else {
       for (let cell = 0; cell < cells.length; cell++) {
-        pen.fillStyle = colour(valueAt(cell) ? "ink" : "paper");
+        pen.fillStyle = colour(valueAt(cell) ? "ink" : "empty-cell");
         this.#fillCell(cell);
       }
     }
@@ -103,11 +103,11 @@ export class Grid {
     return this.#rows * this.#cols > 600;
   }
 
-  /** One rectangle for each run of ink, on a sheet of paper. @param {(cell: number) => number} valueAt */
+  /** One rectangle for each run of ink, on the background. @param {(cell: number) => number} valueAt */
   #fillFine(valueAt) {
     const [pen, side, cols] = [this.#pen, this.#side, this.#cols];
     const { width, height } = this.canvas;
-    pen.fillStyle = colour("paper");
+    pen.fillStyle = colour("empty-cell");
     pen.fillRect(0, 0, width, height);
     pen.fillStyle = colour("ink");
     for (let row = 0; row < this.#rows; row++) {
@@ -160,7 +160,7 @@ export class Grid {
     this.#pen.fill();
   }
 
-  /** A ring with a pale lining, to show on ink and on paper. @param {number} cell @param {string} name */
+  /** A ring with a pale lining, to show on ink and on background. @param {number} cell @param {string} name */
   #outline(cell, name) {
     const [x, y] = this.#corner(cell);
     const width = Math.max(1.5, this.#side / 12);

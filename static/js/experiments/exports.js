@@ -2,15 +2,15 @@
 
 import { html, nothing } from "lit-html";
 import { setTitle } from "../patterns/own-sets.js";
+import { copyField } from "../shared/actions.js";
+import { download, saveCsv } from "../shared/downloads.js";
 import { _, ngettext } from "../shared/i18n.js";
 import { page } from "../shared/page.js";
 import { sharingView } from "../shared/sharing.js";
 import { lookUp } from "../shared/socket.js";
-import { spreadsheet } from "../shared/spreadsheet.js";
-import { copyField, download, openDialog } from "../shared/ui.js";
+import { openDialog } from "../shared/ui.js";
 
-/** @import { Result } from "./state.js" */
-/** @import { Figure } from "./figures.js" */
+/** @import { Figure, Result } from "./state.js" */
 
 const SHARPNESS = 3;
 const MARGIN = 16;
@@ -21,10 +21,10 @@ const STYLES =
   );
 
 /** @param {Result} result */
-export function openShare({ order }) {
+export function openShare({ request }) {
   const dialog = openDialog(_("Share this experiment"));
   const refresh = async () => {
-    const { error, url, qr, ...reach } = await lookUp("/experiments/share", order);
+    const { error, url, qr, ...reach } = await lookUp("/experiments/share", request);
     if (error) return dialog.show(html`<p class="notice problem">${error.message}</p>`);
     dialog.show(html`<p>${_("Whoever opens it gets the same trials and the same numbers.")}</p>
       ${sharingView(reach, refresh)} ${copyField(_("Link"), url)}
@@ -33,12 +33,12 @@ export function openShare({ order }) {
   refresh();
 }
 
-/** Every point that the figure plots. @param {Figure} figure @param {Result} result */
-export function downloadCsv(figure, result) {
+/** Every point that the figure plots. @param {Event} click @param {Figure} figure @param {Result} result */
+export function downloadCsv(click, figure, result) {
   const rows = figure.rows ?? result.rows;
   const columns = figure.rows ? [...result.columns, "series"] : result.columns;
   const lines = rows.map((row) => columns.map((key) => row[key] ?? ""));
-  download(`${fileName(figure)}.csv`, spreadsheet([columns, ...lines]));
+  saveCsv(click, `${fileName(figure)}.csv`, [columns, ...lines]);
 }
 
 /** @param {Figure} figure */
@@ -47,7 +47,7 @@ function fileName({ title }) {
 }
 
 /** What made a figure, as two lines. @param {Figure} figure @param {Result} result */
-function origin({ rows, trials }, { order: { setup }, done }) {
+function origin({ rows, trials }, { request: { setup }, done }) {
   const rules = new Set((rows ?? []).map((row) => row.rule).filter(Boolean));
   const titles = [...(rules.size ? rules : [setup.rule ?? "hebb"])].map(
     (rule) => page.data.rules[rule].title,

@@ -16,14 +16,14 @@ const GONE_SECONDS = 2 * 3600;
 const MISTAKES_INTERVAL = 1500;
 
 /** It emits "change" whenever it needs drawing. */
-export class Board extends EventTarget {
+export class ClassProgress extends EventTarget {
   /**
    * @type {{title: string, built_in: boolean, tasks: GuidedTask[], left_out: string[],
    *   open_up_to: number | null, deadline: number | null, ended: boolean, anonymous: boolean} | null}
    */
-  plan = null;
+  assigned = null;
   /** @type {Map<number, Row>} In the order of joining. */
-  rows = new Map();
+  students = new Map();
   /** @type {Mistake[]} Those of the chosen task. */
   mistakes = [];
   #chosen = "";
@@ -38,24 +38,24 @@ export class Board extends EventTarget {
     this.code = code;
     for (const event of ["connect", "sheet_changed"]) socket.on(event, () => this.refresh());
     socket.on("class_state", ({ anonymous, ended }) => {
-      if (this.plan) this.plan.anonymous = anonymous;
-      if (ended !== this.plan?.ended) this.refresh();
+      if (this.assigned) this.assigned.anonymous = anonymous;
+      if (ended !== this.assigned?.ended) this.refresh();
       this.#changed();
     });
     socket.on("class_seat", ({ id, name, joined_after }) => {
-      const row = { task: null, since: null, cells: {}, ...this.rows.get(id) };
-      this.rows.set(id, { ...row, id, name, joined_after });
+      const row = { task: null, since: null, cells: {}, ...this.students.get(id) };
+      this.students.set(id, { ...row, id, name, joined_after });
       this.#changed();
     });
     const forget = (/** @type {number[]} */ ids) => {
-      for (const id of ids) this.rows.delete(id);
+      for (const id of ids) this.students.delete(id);
       this.#changed();
     };
     socket.on("class_removed", ({ id }) => forget([id]));
     socket.on("class_removed_idle", ({ ids }) => forget(ids));
     socket.on("sheet_row", (/** @type {Row} */ row) => {
       this.#meanwhile.push(row);
-      this.rows.set(row.id, row);
+      this.students.set(row.id, row);
       this.#changed();
       this.#fetchMistakes();
     });
@@ -64,7 +64,7 @@ export class Board extends EventTarget {
 
   /** The assigned tasks. */
   get tasks() {
-    return this.plan?.tasks.filter(({ id }) => !this.plan?.left_out.includes(id)) ?? [];
+    return this.assigned?.tasks.filter(({ id }) => !this.assigned?.left_out.includes(id)) ?? [];
   }
 
   /** @returns {GuidedTask | undefined} */
@@ -82,17 +82,9 @@ export class Board extends EventTarget {
 
   /** @param {Row} row */
   nameOf({ id, name }) {
-    if (!this.plan?.anonymous) return name;
-    const earlier = [...this.rows.keys()].filter((other) => other < id);
+    if (!this.assigned?.anonymous) return name;
+    const earlier = [...this.students.keys()].filter((other) => other < id);
     return _("Student {number}", { number: earlier.length + 1 });
-  }
-
-  /** A warning that they may have joined twice, for fresh tries. @param {Row} row */
-  rejoinNote({ joined_after }) {
-    const earlier = this.rows.get(joined_after ?? 0);
-    return earlier
-      ? _("Joined on the browser that {name} had used", { name: this.nameOf(earlier) })
-      : "";
   }
 
   /** The server's time, in seconds. */
@@ -104,7 +96,7 @@ export class Board extends EventTarget {
   get stuck() {
     const { now } = this;
     const tasks = new Map(this.tasks.map((task) => [task.id, task]));
-    return [...this.rows.values()].flatMap((row) => {
+    return [...this.students.values()].flatMap((row) => {
       const task = tasks.get(row.task ?? "");
       const { status = "new", wrong = 0 } = row.cells[row.task ?? ""] ?? {};
       const seconds = now - (row.since ?? now);
@@ -118,7 +110,7 @@ export class Board extends EventTarget {
   /** The written answers that wait for a mark. */
   get unmarked() {
     return this.tasks.flatMap((task) =>
-      [...this.rows.values()]
+      [...this.students.values()]
         .filter((row) => row.cells[task.id]?.status === "unmarked")
         .map((row) => ({ row, task })),
     );
@@ -133,14 +125,14 @@ export class Board extends EventTarget {
 
   refresh = latestOnly(async () => {
     this.#meanwhile = [];
-    const { ok, rows, now, ...plan } = await this.ask("sheet_watch");
+    const { ok, rows, now, ...assigned } = await this.ask("sheet_watch");
     if (!ok) return;
-    this.plan = /** @type {any} */ (plan);
-    this.rows = new Map([...rows, ...this.#meanwhile].map((row) => [row.id, row]));
+    this.assigned = /** @type {any} */ (assigned);
+    this.students = new Map([...rows, ...this.#meanwhile].map((row) => [row.id, row]));
     this.#clockOffset = now - Date.now() / 1000;
     // At the deadline, saved drafts come up for marking.
     clearTimeout(this.#deadlineTimer);
-    const wait = Math.min((this.plan?.deadline ?? 0) - now, 86_400);
+    const wait = Math.min((this.assigned?.deadline ?? 0) - now, 86_400);
     if (wait >= 0) this.#deadlineTimer = setTimeout(this.refresh, (wait + 1) * 1000);
     this.#changed();
     this.#askMistakes();
