@@ -1,3 +1,4 @@
+import gzip
 import mimetypes
 import re
 
@@ -19,6 +20,18 @@ def test_content_types_ignore_the_systems_table(app, monkeypatch, path, kind):
     monkeypatch.setitem(mimetypes.types_map, path[path.index(".") :], "application/x-wrong")
     # An old version in the address is an answer that no other test has prepared.
     assert app.test_client().get(f"/static/old/{path}").mimetype == kind
+
+
+@pytest.mark.parametrize("accepted", ["gzip, br", ""])
+def test_files_are_compressed_on_request_and_kept_only_under_their_own_version(app, accepted):
+    for version, caching in [(static_files.version(), "immutable"), ("old", "no-store")] * 2:
+        address = f"/static/{version}/css/lab.css"
+        response = app.test_client().get(address, headers={"Accept-Encoding": accepted})
+        body = gzip.decompress(response.data) if accepted else response.data
+        assert body == static_files.files()["css/lab.css"]
+        assert response.content_encoding == ("gzip" if accepted else None)
+        assert response.content_length == len(response.data)
+        assert caching in response.headers["Cache-Control"]
 
 
 def test_every_import_is_served_as_a_path_to_a_file():

@@ -76,29 +76,28 @@ def strings(entry: str, language: str) -> i18n.Catalogue:
 
 
 @cache
-def _prepared(path: str, compressed: bool, current: bool) -> tuple[dict[str, str], bytes]:
+def _response(path: str, compressed: bool, current: bool) -> Response:
     body = gzip.compress(files()[path]) if compressed else files()[path]
     headers = {
-        "Content-Type": f"{CONTENT_TYPES.get(Path(path).suffix, 'text/plain')}; charset=utf-8",
-        "Content-Length": str(len(body)),
         "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
         "Vary": "Accept-Encoding",
         "X-Content-Type-Options": "nosniff",
-    }
-    return headers | ({"Content-Encoding": "gzip"} if compressed else {}), body
+    } | ({"Content-Encoding": "gzip"} if compressed else {})
+    return Response(body, 200, headers, CONTENT_TYPES.get(Path(path).suffix, "text/plain"))
 
 
 def _files_first(pages: WSGIApplication) -> WSGIApplication:
-    """A class fetches thousands of files at once, and Flask costs more than sending one."""
+    """A class fetches thousands of files at once, and a Flask route would double their cost.
+
+    They are sent from memory. WhiteNoise would need the rewritten and compressed copies on disk.
+    """
 
     def answer(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
         asked = ASSET_PATH.fullmatch(environ["PATH_INFO"])
         if not asked or asked["path"] not in files() or environ["REQUEST_METHOD"] != "GET":
             return pages(environ, respond)
         compressed = "gzip" in environ.get("HTTP_ACCEPT_ENCODING", "")
-        headers, body = _prepared(asked["path"], compressed, asked["version"] == version())
-        respond("200 OK", list(headers.items()))
-        return [body]
+        return _response(asked["path"], compressed, asked["version"] == version())(environ, respond)
 
     return answer
 
