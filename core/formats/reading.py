@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from hopfield_lab.core.errors import InputError, check_choice, check_whole, shown
-from hopfield_lab.core.formats.blocks import MAX_BYTES, MAX_CELLS, MEGABYTE, Block, Budget
+from hopfield_lab.core.formats.blocks import MAX_BYTES, MAX_CELLS, MEGABYTE, Block, Budget, decoding
 from hopfield_lab.core.formats.candidates import (
     FITS,
     Reading,
@@ -22,7 +22,9 @@ from hopfield_lab.core.formats.candidates import (
 )
 from hopfield_lab.core.formats.choices import Wishes, choose
 from hopfield_lab.core.formats.groups import group_blocks
+from hopfield_lab.core.formats.isolation import isolated
 from hopfield_lab.core.formats.layouts import LAYOUTS, ORDERS, Shape
+from hopfield_lab.core.formats.matlab import is_mat
 from hopfield_lab.core.formats.registry import read_blocks
 from hopfield_lab.core.patterns import (
     MAX_PATTERNS,
@@ -176,6 +178,14 @@ def _blocks_of(files: Sequence[File]) -> list[Block]:
             code="too_large",
             most=MAX_BYTES // MEGABYTE,
         )
+    matlab = [file[-100:] for file, data in files if isinstance(data, bytes) and is_mat(data)]
+    if not matlab:
+        return _read_each(files)
+    with decoding(" / ".join(matlab[:4])):
+        return isolated(_read_each, files)
+
+
+def _read_each(files: Sequence[File]) -> list[Block]:
     blocks, budget = [], Budget()
     for file, content in files:
         if not (found := read_blocks(file[-100:], content, budget)):

@@ -43,11 +43,11 @@ IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II[*+]\0|MM\0[*+]|RIFF....W
 PORTABLE_BITMAP = rb"P[1-6]\s+(#[^\n]*\s+)*+[1-9]\d*\s+[1-9]\d*\s"
 
 BINARY_READERS: dict[str, Reader[bytes]] = {
-    "mat": Reader(matlab.is_mat, matlab.read_mat),
+    "mat": Reader(matlab.is_mat5, matlab.read_mat),
     "npy": Reader(_starts(rb"\x93NUMPY"), _on_demand("archives:read_npy")),
     "zip": Reader(_starts(rb"PK\x03\x04"), _on_demand("archives:read_zip")),
     "image": Reader(_starts(IMAGE + b"|" + PORTABLE_BITMAP), _on_demand("images:read_image")),
-    "mat4": Reader(matlab.is_mat4, matlab.read_mat4),
+    "mat4": Reader(matlab.is_mat4, matlab.read_mat),
 }
 TEXT_READERS: dict[str, Reader[str]] = {
     "exported": Reader(tables.is_exported_table, tables.read_exported_table),

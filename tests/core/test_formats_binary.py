@@ -17,7 +17,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 from hopfield_lab.core import InputError, preset
-from hopfield_lab.core.formats import MAX_BYTES, read_patterns, readings
+from hopfield_lab.core.formats import MAX_BYTES, isolation, read_patterns, readings
 
 DIGITS = preset("lab").cells
 BY_COLUMNS = DIGITS.transpose(0, 2, 1).reshape(8, 120)
@@ -195,6 +195,11 @@ def test_a_reading_carries_the_greys_that_it_was_cut_from():
     assert np.array_equal(best.greys < best.threshold, best.patterns.cells > 0)
 
 
+def mat_that_crashes_scipy():
+    """The numbers are of type 0, for which SciPy follows a null pointer."""
+    return mat({"x": np.ones((2, 2))}).replace(struct.pack("<II", 9, 32), struct.pack("<II", 0, 32))
+
+
 def mat_bomb():
     packed = zlib.compress(bytes(70 * 2**20), 1)
     return mat({}) + struct.pack("<II", 15, len(packed)) + packed
@@ -212,6 +217,9 @@ def mat_bomb():
         (lambda: SETTLED["compressed"][:-9], "cut short"),
         (lambda: saved(np.save, np.ones((1025, 2, 2))), "1025"),
         (lambda: zipped({"x.npy": bytes(70 * 2**20)}), "unpacks to more than 64 MB"),
+        (mat_that_crashes_scipy, "file0 is damaged"),
+        (lambda: mat({"X": sparse.csc_array((10**5, 10**5))}), "unpacks to more than 64 MB"),
+        (lambda: mat({"X": sparse.csc_array(([1], [99], [0, 1]), (2, 1))}), "damaged"),
         (mat_bomb, "unpacks to more than 64 MB"),
         (lambda: saved(Image.new("1", (7000, 7000)).save, "PNG"), "megapixels"),
         (lambda: b"1" * (MAX_BYTES + 1), "up to 32 MB"),
@@ -221,6 +229,12 @@ def mat_bomb():
 def test_refusals_name_their_cause(read, make, message):
     with pytest.raises(InputError, match=message):
         read(make())
+
+
+def test_a_reader_that_fills_the_memory_is_stopped(monkeypatch):
+    monkeypatch.setattr(isolation, "MAX_MEMORY", 150 * 2**20)
+    with pytest.raises(ChildProcessError):
+        isolation.isolated(exec, "import time; held = b'x' * 200 * 2**20; time.sleep(60)")
 
 
 @given(st.sampled_from([*SETTLED.values(), saved(PICTURE.save, "PNG")]), st.data())

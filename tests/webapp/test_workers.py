@@ -6,8 +6,10 @@ import time
 import pytest
 
 from hopfield_lab.core import InputError, preset
+from hopfield_lab.core.formats import isolation, readings, write_patterns
 from hopfield_lab.webapp.server import event_loop, workers
 from hopfield_lab.webapp.server.fair_share import Person, Requester, working_for
+from tests.core.test_formats_binary import mat_that_crashes_scipy
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +45,21 @@ def test_a_death_or_a_timeout_is_explained_and_the_next_call_works(pool):
     with pytest.raises(InputError, match=r"more than 0\.1 s"):
         pool.run(time.sleep, 60, timeout=0.1)
     assert pool.run(abs, -2) == 2
+
+
+def test_a_worker_that_fills_the_memory_is_stopped(pool, monkeypatch):
+    monkeypatch.setattr(isolation, "MAX_MEMORY", 150 * 2**20)
+    with pytest.raises(InputError, match="lack of memory"):
+        pool.run(exec, "import time; held = b'x' * 200 * 2**20; time.sleep(60)")
+    assert pool.run(abs, -2) == 2
+
+
+def test_a_worker_reads_matlab_files_itself_and_may_crash_on_them(pool):
+    assert pool.run(isolation.isolated, os.getpid) == pool.run(os.getpid)
+    with pytest.raises(InputError, match="damaged"):
+        pool.run(readings, [("x.mat", mat_that_crashes_scipy())])
+    whole = write_patterns(preset("lab"), "mat")
+    assert pool.run(readings, [("x.mat", whole)])[0].patterns.names == preset("lab").names
 
 
 def test_a_newcomer_does_not_wait_behind_a_long_queue(pool):

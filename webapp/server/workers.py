@@ -3,7 +3,11 @@
     result = workers.run(function, *args, timeout=30)
 
 `function` must be importable by name, and its arguments and result must pickle.
-People get equal shares of the time, and a call ends when its asker has left.
+People get equal shares of the time, and a call ends when its asker has left,
+or when its process has grown too large.
+
+The ready-made pools do not do this. Those of concurrent.futures and loky cannot end a running call,
+and stop for good when a worker crashes. Pebble's stops for good when an idle worker is killed.
 """
 
 import os
@@ -13,9 +17,10 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.formats.isolation import IS_ISOLATED, kill_if_too_large
 from hopfield_lab.webapp.server import event_loop, fair_share
 from hopfield_lab.webapp.server.threads import Turns
 
@@ -40,15 +45,15 @@ class _Worker:
         self.process: subprocess.Popen[bytes] | None = None
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
-        """Blocks. Returns (result, error), or None if the process died."""
+        """Blocks. Returns (result, error)."""
         call = pickle.dumps((function, args))
         if self.process and self.process.poll() is not None:
-            self._bury(self.process)
+            self._discard(self.process)
         process = self.process = self.process or subprocess.Popen(
             [sys.executable, "-P", "-m", "hopfield_lab.webapp.server.worker_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **dict.fromkeys(THREAD_VARIABLES, "1")},
+            env={**os.environ, **dict.fromkeys(THREAD_VARIABLES, "1"), IS_ISOLATED: "1"},
             creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         )
         assert process.stdin and process.stdout
@@ -57,10 +62,14 @@ class _Worker:
             process.stdin.flush()
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            self._bury(process)
-            return None
+            self._discard(process)
+            return None, InputError(
+                "The process doing this work stopped, for lack of memory or because a file is "
+                "damaged. Try again. If you gave it a file, first save that file again.",
+                code="worker",
+            )
 
-    def _bury(self, process: subprocess.Popen[bytes]) -> None:
+    def _discard(self, process: subprocess.Popen[bytes]) -> None:
         self.process = None
         with suppress(OSError), process:
             process.kill()
@@ -80,49 +89,40 @@ class Pool:
         with self._turns.take():
             worker = self._idle.pop()
             try:
-                results, errors = _see_through(worker, function, args, timeout)
+                return _watched_call(worker, function, args, timeout)
             finally:
                 self._idle.append(worker)
-        if errors:
-            # Held in a variable, the error would form a cycle with its traceback and the upload.
-            raise errors.pop()
-        result: T = results[0]
-        return result
 
 
-def _see_through(
-    worker: _Worker, function: Callable[..., Any], args: tuple[Any, ...], timeout: float
-) -> tuple[list[Any], list[Exception]]:
-    """One of the two lists holds the outcome."""
+def _watched_call(
+    worker: _Worker, function: Callable[..., T], args: tuple[Any, ...], timeout: float
+) -> T:
     requester, alarm = fair_share.current(), event_loop.Alarm()
-    outcomes: list[Any] = []
+    outcome: list[Any] = []  # the result and the error, once the call has ended
 
     def work() -> None:
         try:
-            outcomes.append(event_loop.off_loop(worker.call, function, args))
+            outcome.extend(event_loop.off_loop(worker.call, function, args))
         except Exception as error:
-            outcomes.append((None, error.with_traceback(None)))
+            outcome.extend([None, error.with_traceback(None)])
         alarm.ring()
 
     event_loop.spawn(work)
     deadline, in_time = time.monotonic() + timeout, True
-    while not outcomes:
+    while not outcome:
         alarm.wait(fair_share.LOOK_SECONDS)
         if requester.has_left():
             deadline = min(deadline, time.monotonic() + GRACE_SECONDS)
-        if not outcomes and time.monotonic() > deadline and (process := worker.process):
-            in_time = False
-            process.kill()
+        if not outcome and (process := worker.process):
+            kill_if_too_large(process)
+            if time.monotonic() > deadline:
+                in_time = False
+                process.kill()
     requester.check()
-    if outcomes[0] is None and not in_time:
-        raise fair_share.took_too_long(timeout)
-    if outcomes[0] is None:
-        raise InputError(
-            "The process doing this work stopped, perhaps for lack of memory. Try again.",
-            code="worker",
-        )
-    result, error = outcomes.pop()
-    return ([result], []) if error is None else ([], [error])
+    if outcome[1] is None:
+        return cast(T, outcome[0])
+    # Held in a variable, the error would form a cycle with its traceback and the upload.
+    raise outcome.pop() if in_time else fair_share.took_too_long(timeout)
 
 
 pool = Pool()
