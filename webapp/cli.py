@@ -1,6 +1,7 @@
 """The hopfield-lab command. Each subcommand lives with its feature and loads only when called."""
 
 import io
+import os
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -9,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.webapp.commands import debug
 from hopfield_lab.webapp.config import Config, server_options
 from hopfield_lab.webapp.storage.default_folder import DEFAULT_DATA, with_earlier_data
 
@@ -49,6 +51,14 @@ def main(ctx: click.Context, /, **options: Any) -> None:
         options["data"] = with_earlier_data(DEFAULT_DATA)
     ctx.obj = Config(**options)
     if ctx.invoked_subcommand is None:
-        from hopfield_lab.webapp.commands.serve import launch
+        _serve(ctx.obj)
 
-        launch(ctx.obj)
+
+def _serve(config: Config) -> None:
+    if config.debug:
+        if debug.IS_CHILD not in os.environ:
+            return debug.serve_and_reload()
+        debug.stop_with_parent()
+    from hopfield_lab.webapp.commands.serve import launch
+
+    return launch(config)

@@ -29,6 +29,7 @@ class Config:
     redis: str | None = field(default=None, repr=False)
     proxies: int = 0
     verbose: bool = False
+    debug: bool = False
 
     def __post_init__(self) -> None:
         # These messages leave the address out, since it may hold a password.
@@ -40,6 +41,13 @@ class Config:
             raise InputError("--redis needs --database too, or workers would not share classes.")
         if self.public_url is not None:
             _check_public_url(self.public_url)
+        # "Let students in" makes a new Config, so this refuses that too.
+        is_private = self.listen_host in (THIS_COMPUTER, "localhost", "::1")
+        if self.debug and (not is_private or self.public_url or self.proxies or self.redis):
+            raise InputError(
+                "With --debug the lab serves this computer alone, since whole errors can put "
+                "students’ names in the log. To let others in, start it without --debug."
+            )
 
     @property
     def listen_host(self) -> str:
@@ -96,6 +104,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "help": "How many proxies in front to trust for X-Forwarded-For and X-Forwarded-Proto.",
     },
     "verbose": {"is_flag": True, "help": "Log the server's load every minute."},
+    "debug": {"is_flag": True, "help": "For developers: reload edited files, log whole errors."},
 }
 
 

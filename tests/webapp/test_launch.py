@@ -66,7 +66,7 @@ def test_a_busy_port_is_explained(server, tmp_path):
 def test_a_second_launch_on_a_folder_opens_the_first(server, monkeypatch, port, browser):
     opened, address = [], f"http://127.0.0.1:{server.port}"
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    monkeypatch.setattr(logs, "start", lambda verbose: None)
+    monkeypatch.setattr(logs, "start", lambda **options: None)
     options = ["--data", str(server.data), "--port", port if browser else str(server.port)]
     second = CliRunner().invoke(main, options + ([] if browser else ["--no-browser"]))
     assert second.exit_code == 1

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def launch(config: Config) -> None:
-    logs.start(verbose=config.verbose)
+    logs.start(verbose=config.verbose, debug=config.debug)
     with ExitStack() as held:
         try:
             # Workers keep nothing in the folder, so they may share one.
@@ -113,6 +113,8 @@ def _announce(config: Config, app: Flask) -> None:
         _print_qr(urls[0])
         if len(urls) > 1:
             click.echo(f"If they cannot, try {' or '.join(urls[1:])}")
+    elif config.debug:
+        click.echo("Only this computer can open it. It starts again when you edit a file.")
     elif is_loopback(config.listen_host):
         click.echo('Only this computer can open it, until you press "Let students in" in a class.')
     else:

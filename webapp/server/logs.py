@@ -1,4 +1,7 @@
-"""The operator's log, on standard error. It holds no name, address, cookie, link or password."""
+"""The operator's log, on standard error.
+
+It holds no name, address, cookie, link or password, unless --debug asks for whole errors.
+"""
 
 import logging
 import traceback
@@ -27,9 +30,10 @@ class Discreet(logging.Formatter):
         return "\nCaused by:\n".join(parts)
 
 
-def start(*, verbose: bool) -> None:
+def start(*, verbose: bool, debug: bool) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Discreet("%(asctime)s %(levelname)s %(message)s"))
+    formatter = logging.Formatter if debug else Discreet
+    handler.setFormatter(formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # Only ours: the libraries would log every message's content.
     logging.getLogger("hopfield_lab.webapp").setLevel(logging.INFO if verbose else logging.WARNING)
