@@ -237,6 +237,7 @@ def test_a_reader_that_fills_the_memory_is_stopped(monkeypatch):
         isolation.isolated(exec, "import time; held = b'x' * 200 * 2**20; time.sleep(60)")
 
 
+@pytest.mark.slow
 @given(st.sampled_from([*SETTLED.values(), saved(PICTURE.save, "PNG")]), st.data())
 def test_damaged_bytes_give_patterns_or_an_input_error(content, data):
     damaged = bytearray(content)
