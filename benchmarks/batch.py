@@ -19,7 +19,7 @@ import numpy as np
 from hopfieldkit import HopfieldNetwork
 
 from hopfield_lab.core import perturb, preset, train
-from hopfield_lab.core.batch import recall_many
+from hopfield_lab.core.fast.batch import recall_many
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.core.rules import RULES

@@ -13,10 +13,10 @@ from flask import Flask, request
 from flask_socketio import SocketIO
 
 from hopfield_lab.core import preset, train
-from hopfield_lab.core.activation import Dynamics
-from hopfield_lab.core.dynamics import Run
+from hopfield_lab.core.dynamics import Dynamics
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, to_bits
+from hopfield_lab.core.run import Run
 from hopfield_lab.core.verdict import judge
 
 warnings.filterwarnings("ignore", message=r"\s*Eventlet is deprecated")

@@ -21,7 +21,7 @@ from benchmarks.classroom import Browser
 from benchmarks.load import pinned
 from hopfield_lab.webapp.features.worksheet.sheet import Task, problem_for
 from hopfield_lab.webapp.features.worksheet.sheet_file import built_in
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.web.messages import Payload
 from tests.live import LiveServer
 
@@ -52,7 +52,7 @@ class Tab:
         return (time.perf_counter() - began) * 1000
 
 
-def right_answer(networks: NetworkCache, task: Task, seed: str) -> Payload:
+def right_answer(networks: Networks, task: Task, seed: str) -> Payload:
     [answer] = problem_for(networks, task, seed).solve()
     return {"task": task.id, "values": answer.values, "recipe": answer.recipe}
 
@@ -98,7 +98,7 @@ class Class:
 
 def measure(live: LiveServer) -> None:
     tasks = {task.kind: task for task in built_in().tasks}
-    room, networks = Class(live.port), NetworkCache()
+    room, networks = Class(live.port), Networks(lambda name: None)
     seeds = column(live, "SELECT seed FROM papers ORDER BY student_id")
     numbers, runs = (
         [right_answer(networks, tasks[kind], seed) for seed in seeds]

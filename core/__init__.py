@@ -1,14 +1,14 @@
-"""The science of Hopfield Lab, in NumPy alone. To read it, start with network.py."""
+"""The science of Hopfield Lab, in NumPy alone. To read it, start with hopfield.py."""
 
-from hopfield_lab.core.batch import recall_many
-from hopfield_lab.core.dynamics import recall
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.fast.batch import recall_many
 from hopfield_lab.core.formats import read_patterns
 from hopfield_lab.core.lab import hinit, hrec
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import preset
 from hopfield_lab.core.rules import train
+from hopfield_lab.core.run import recall
 from hopfield_lab.core.verdict import judge
 
 __all__ = [

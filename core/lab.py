@@ -2,13 +2,14 @@
 
 from numpy.typing import ArrayLike
 
-from hopfield_lab.core.activation import MAX_SWEEPS
-from hopfield_lab.core.dynamics import recall
+from hopfield_lab.core import hopfield
+from hopfield_lab.core.dynamics import MAX_SWEEPS
 from hopfield_lab.core.errors import check_whole
+from hopfield_lab.core.network import WeightNetwork
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.core.presets import preset
-from hopfield_lab.core.randomness import check_seed
+from hopfield_lab.core.randomness import check_seed, shuffled
 from hopfield_lab.core.rules import train
 
 
@@ -25,10 +26,13 @@ def hrec(
 
     Returns the recognised, the original and the perturbed pattern.
     """
-    network = train(y)
+    network = train(y, "hebb")
+    assert isinstance(network, WeightNetwork)
     index = check_whole("n", n, 1, len(network.patterns)) - 1
     seed = check_seed(seed)
     original = network.patterns[index].reshape(network.shape).copy()
     perturbed = perturb(original, pmax1, pmax2, seed)
-    run = recall(network, perturbed, seed, max_sweeps=check_whole("it", it, 1, MAX_SWEEPS))
-    return run.state, original, perturbed
+    sweeps = range(check_whole("it", it, 1, MAX_SWEEPS))
+    orders = (shuffled(seed, 0, sweep, network.size).tolist() for sweep in sweeps)
+    recognised = hopfield.settle(network.matrix, network.threshold, perturbed.ravel(), orders)
+    return recognised.reshape(network.shape), original, perturbed

@@ -1,60 +1,50 @@
-"""What every trained network offers, and the classic kind with a weight matrix.
+"""A network is its weights and thresholds. Training on patterns is one way to get them.
 
-A neuron's net input is half the energy that it saves by being +1 rather than −1. With a weight
-matrix that is equation (1):  net_j = Σ_i w_ij · y_i − θ_j.
-
-Inside, networks work with *sums*: the net input before the threshold, times `scale`. Where the
-rule allows, sums are whole numbers, so that a tie is exact.
+The modern networks in modern.py have no weights, and share the class `Network` with this kind.
+In every network, a neuron's net input is half the energy that it saves by being +1 rather than −1.
 """
 
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hopfield_lab.core import hopfield
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.patterns import Cells, Floats, Numbers, as_cells, read_only
-
-TOLERANCE = 1e-9
-"""A real-valued net input this close to 0 is a tie."""
+from hopfield_lab.core.hopfield import Activation
+from hopfield_lab.core.patterns import Cells, Floats, Mask, as_cells, read_only
 
 
-class Field(Protocol):
-    """The sums of one changing state, kept up to date flip by flip."""
+class Updater(Protocol):
+    """Updates the neurons of one state, and keeps what makes the next update quick."""
 
-    @property
-    def sums(self) -> Any:
-        """sums[j] is neuron j's sum, as a plain number."""
+    def sweep(self, order: Iterable[int], f: Activation) -> Iterator[tuple[int, float]]:
+        """Yield each neuron that flips, and the change in energy."""
 
-    def flip(self, neuron: int, value: int) -> None:
-        """Note that the neuron has just taken `value`."""
+    def net(self) -> Floats: ...
 
-    def all_sums(self) -> Numbers: ...
+    def energy(self) -> float: ...
 
 
 class Network(ABC):
-    """A trained network. Its parts are derived from one another, so `train` freezes them all."""
+    """Students share networks, so `with_threshold` and `train` return frozen ones."""
 
     rule = ""
     finished = True
     """False if the rule gave up before it had learnt every pattern."""
+    rounding = hopfield.ROUNDING
+    """A net input this close to 0 is a tie."""
     threshold: Floats
-    scaled_threshold: Floats
-    cache: dict[object, Any]
-    """For what other modules derive from the thresholds."""
     _frozen = False
 
-    def __init__(self, patterns: Cells, scale: float, tolerance: float) -> None:
+    def __init__(self, patterns: Cells) -> None:
         self.shape: tuple[int, ...] = patterns.shape[1:]
-        self.patterns = patterns.reshape(len(patterns), -1)
-        self.size: int = self.patterns.shape[1]
-        self.scale = scale
-        self.tolerance = tolerance
-        self.own_votes = (0.0,) * self.size
-        """What each neuron adds to its own sum, if it feeds itself."""
-        self._set_threshold(0.0)
+        self.size = int(np.prod(self.shape))
+        self.patterns = patterns.reshape(len(patterns), self.size)
+        self.threshold = np.zeros(self.size)
 
     def __setattr__(self, name: str, value: object) -> None:
         if self._frozen:
@@ -70,11 +60,6 @@ class Network(ABC):
 
     def with_threshold(self, threshold: ArrayLike) -> Self:
         """A frozen copy with other thresholds: one number, or one for each neuron."""
-        other = copy.copy(self)
-        other._set_threshold(threshold)
-        return other
-
-    def _set_threshold(self, threshold: ArrayLike) -> None:
         given = np.asarray(threshold)
         fits = given.shape in ((), (self.size,), self.shape)
         if given.dtype.kind not in "iuf" or not fits or not np.isfinite(given).all():
@@ -82,8 +67,10 @@ class Network(ABC):
                 "threshold must be one finite number, or one for each of the {size} neurons.",
                 size=self.size,
             )
-        each = read_only(np.broadcast_to(given.ravel(), self.size).astype(np.float64))
-        vars(self).update(threshold=each, scaled_threshold=read_only(each * self.scale), cache={})
+        other = copy.copy(self)
+        each = np.broadcast_to(given.ravel(), self.size).astype(np.float64)
+        vars(other)["threshold"] = read_only(each)
+        return other
 
     def flat(self, states: ArrayLike, field: str = "state") -> Cells:
         """A checked copy with neurons along the last axis: (N,) for one state, (K, N) for many."""
@@ -105,21 +92,22 @@ class Network(ABC):
 
     def net_input(self, states: ArrayLike) -> Floats:
         """Equation (1) for every neuron, shaped as the state is."""
-        return self.net_from(self.sums(self.flat(states))).reshape(np.asarray(states).shape)
-
-    def net_from(self, sums: Numbers) -> Floats:
-        excess = sums - self.scaled_threshold
-        return np.where(np.abs(excess) <= self.tolerance, 0.0, excess / self.scale)
+        return self.rounded(self.net(self.flat(states))).reshape(np.asarray(states).shape)
 
     def energy(self, states: ArrayLike) -> Any:
         """A float for one state, an array for many."""
         cells = self.flat(states)
-        energy = self._memory_energy(cells) + cells @ self.threshold
-        return float(energy) if cells.ndim == 1 else energy
+        return float(self._energy(cells)) if cells.ndim == 1 else self._energy(cells)
 
-    def energy_from(self, state: Cells, sums: Numbers) -> float:
-        """The energy of one flat state whose sums are already known."""
-        return float(self._memory_energy(state) + self.threshold.dot(state))
+    def rounded(self, net: Floats) -> Floats:
+        return np.where(np.abs(net) > self.rounding, net, 0.0)
+
+    def would_flip(self, net: Floats, states: Cells, tie: str) -> Mask:
+        """Equation (3) for many neurons at once: which of them disagree with their net input."""
+        if tie == "plus":
+            differs: Mask = (net >= -self.rounding) != (states > 0)
+            return differs
+        return net * states < -self.rounding
 
     @property
     def weights(self) -> Floats | None:
@@ -128,92 +116,66 @@ class Network(ABC):
 
     @property
     def nbytes(self) -> int:
-        return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
+        return sum(getattr(value, "nbytes", 0) for value in vars(self).values())
 
     @abstractmethod
-    def sums(self, states: Cells) -> Numbers:
-        """The sums of flat states, (N,) or (K, N), which are not checked."""
+    def net(self, states: Cells) -> Floats:
+        """`net_input` for flat states, (N,) or (K, N), with no checks and no rounding."""
 
     @abstractmethod
-    def field(self, state: Cells) -> Field:
-        """Follow the sums of `state`. The caller changes `state`, and calls Field.flip."""
+    def updater(self, state: Cells) -> Updater:
+        """What updates this flat state, in place."""
 
     @abstractmethod
     def pushes(self, state: Cells, neuron: int) -> Floats:
         """The terms of a neuron's net input: one for each neuron, or else for each memory."""
 
     @abstractmethod
-    def _memory_energy(self, states: Cells) -> Any:
-        """The energy without the thresholds' part."""
+    def _energy(self, states: Cells) -> Any: ...
 
 
 class WeightNetwork(Network):
-    """E = −½ Σ_ij w_ij y_i y_j + Σ_j θ_j y_j, with w = couplings / scale."""
+    """The network of hopfield.py. Its patterns, if it has any, only serve to name its endings."""
 
-    def __init__(self, patterns: Cells, couplings: Numbers, scale: float = 1) -> None:
-        super().__init__(patterns, scale, TOLERANCE * scale)
-        # A flip moves every sum by twice a coupling, so that is the matrix worth keeping.
-        couplings *= 2
-        self.steps = read_only(couplings)
-        self._rows = list(self.steps)
-        self.own_votes = tuple((self.steps.diagonal() / 2).tolist())
+    def __init__(self, matrix: hopfield.Array, patterns: Cells | None = None) -> None:
+        super().__init__(np.empty((0, len(matrix)), np.int8) if patterns is None else patterns)
+        self.matrix = matrix
+        self.diagonal = tuple(matrix.diagonal().tolist())
 
     @property
     def weights(self) -> Floats:
-        return read_only(self.steps / (2.0 * self.scale))
+        return read_only(self.matrix[:])
 
-    def weights_of(self, neuron: int) -> Floats:
-        return read_only(self.steps[neuron] / (2.0 * self.scale))
+    def net(self, states: Cells) -> Floats:
+        net: Floats = hopfield.net_input(self.matrix, self.threshold, states)
+        return net
 
-    def sums(self, states: Cells) -> Numbers:
-        sums: Numbers = states.astype(self.steps.dtype) @ self.steps / 2
-        return sums
-
-    def field(self, state: Cells) -> Field:
-        return WeightField(self.sums(state).astype(self.steps.dtype), self._rows)
+    def updater(self, state: Cells) -> Updater:
+        return WeightUpdater(self, state)
 
     def pushes(self, state: Cells, neuron: int) -> Floats:
-        return self.weights_of(neuron) * state
+        terms: Floats = self.matrix[neuron] * state  # w_ij = w_ji, and a row is quicker to read
+        return terms
 
-    def energy_from(self, state: Cells, sums: Numbers) -> float:
-        return float((self.scaled_threshold - sums / 2).dot(state)) / self.scale
-
-    def _memory_energy(self, states: Cells) -> Any:
-        return (self.sums(states) * states).sum(axis=-1, dtype=np.float64) / (-2 * self.scale)
+    def _energy(self, states: Cells) -> Any:
+        return hopfield.energy(self.matrix, self.threshold, states)
 
 
-class HebbNetwork(WeightNetwork):
-    """Hebb's matrix has rank P, so a sum is quicker through the P overlaps than the N weights."""
+class WeightUpdater:
+    def __init__(self, network: WeightNetwork, state: Cells) -> None:
+        self._network = network
+        self._state = state
+        self._net = network.net(state)
 
-    def __init__(self, patterns: Cells, couplings: Numbers) -> None:
-        super().__init__(patterns, couplings, scale=len(couplings))
-        # float32 counts exactly up to 2²⁴, and a sum is at most P·N ≤ 2²².
-        self.memories = self.patterns.astype(np.float32)
-        self.missing_diagonal = len(patterns) - self.own_votes[0]
+    def sweep(self, order: Iterable[int], f: Activation) -> Iterator[tuple[int, float]]:
+        net, diagonal = self._net, self._network.diagonal
+        y = self._state.data  # the same cells, but read as Python's numbers, which is quicker
+        for j in hopfield.sweep(self._network.matrix, net, y, order, f):
+            yield j, 2 * (diagonal[j] - y[j] * net.item(j))
 
-    def sums(self, states: Cells) -> Numbers:
-        y = states.astype(np.float32)
-        sums: Numbers = y.dot(self.memories.T).dot(self.memories)
-        y *= self.missing_diagonal
-        sums -= y
-        return sums
+    def net(self) -> Floats:
+        return self._net
 
-
-class WeightField:
-    """Equation (1), kept true by adding one row of the matrix at each flip."""
-
-    __slots__ = ("_array", "_rows", "sums")
-
-    def __init__(self, sums: Numbers, rows: list[Numbers]) -> None:
-        self._array = sums
-        self._rows = rows
-        self.sums: Any = sums.data  # reads an element four times as fast as NumPy's indexing
-
-    def flip(self, neuron: int, value: int) -> None:
-        if value > 0:
-            self._array += self._rows[neuron]
-        else:
-            self._array -= self._rows[neuron]
-
-    def all_sums(self) -> Numbers:
-        return self._array
+    def energy(self) -> float:
+        """The energy's formula, with the sums that are already known."""
+        return float((self._network.threshold - self._net).dot(self._state)) / 2

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from hopfield_lab.core.errors import InputError, shown
 
 Cells = NDArray[np.int8]
+Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Numbers = NDArray[Any]
 
@@ -48,7 +49,7 @@ def from_mask(is_ink: ArrayLike) -> Cells:
     return np.asarray(is_ink, dtype=np.int8) * np.int8(2) - np.int8(1)
 
 
-def to_bits(cells: Cells | NDArray[np.bool_]) -> str:
+def to_bits(cells: Cells | Mask) -> str:
     """Cells in reading order as "1" (+1, or true) and "0", the form that messages carry."""
     return cells.tobytes().translate(_CELLS_TO_BITS).decode()
 

@@ -7,16 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hopfield_lab.core.errors import N_, InputError, check_choice, check_whole
+from hopfield_lab.core.fast.hebb import HebbNetwork
+from hopfield_lab.core.fast.training import perceptron_weights, storkey_weights
 from hopfield_lab.core.modern import DenseNetwork, ExponentialNetwork
-from hopfield_lab.core.network import HebbNetwork, Network, WeightNetwork
-from hopfield_lab.core.patterns import MAX_NEURONS, MAX_PATTERNS, Cells, Numbers, as_cells
+from hopfield_lab.core.network import Network, WeightNetwork
+from hopfield_lab.core.patterns import MAX_NEURONS, MAX_PATTERNS, Cells, Floats, as_cells
 
 MAX_DEGREE = 8
-PERCEPTRON_MARGIN = 1
-PERCEPTRON_EPOCHS = 500
-# An epoch costs P²·N. Larger sets get fewer epochs, and past the limit they are refused.
-PERCEPTRON_BUDGET = 2**33
-PERCEPTRON_LIMIT = 2**28
 
 
 @dataclass(frozen=True)
@@ -28,61 +25,38 @@ class Training:
     degree: int
     progress: Callable[[float], None]
 
-    def rows(self, dtype: type) -> Numbers:
+    def rows(self) -> Floats:
         """The P×N matrix X, with one pattern in each row."""
-        return self.patterns.reshape(len(self.patterns), -1).astype(dtype)
+        return self.patterns.reshape(len(self.patterns), -1).astype(np.float64)
 
 
 def hebb(training: Training) -> Network:
-    """w_ij = (1/N) Σ_μ x_i x_j (Hopfield 1982)."""
-    x = training.rows(np.float32)
-    couplings = x.T @ x
-    if not training.self_connections:
-        np.fill_diagonal(couplings, 0)
-    # A sum is Σ_μ x_j (x · y), and no overlap exceeds N. The narrow type flips faster.
-    fits_16_bits = x.size <= np.iinfo(np.int16).max // 2
-    return HebbNetwork(training.patterns, couplings.astype(np.int16 if fits_16_bits else np.int32))
+    """w_ij = (1/N) Σ x_i x_j (Hopfield 1982). It is written out in hopfield.py."""
+    return HebbNetwork(training.patterns, training.self_connections)
 
 
 def storkey(training: Training) -> Network:
-    """w_ij += (x_i x_j − x_i h_ji − h_ij x_j) / N, with h_ij = Σ_{k≠i,j} w_ik x_k (Storkey 1997).
+    """For each pattern in turn, w_ij += (x_i x_j − x_i h_ji − h_ij x_j) / N (Storkey 1997).
 
-    In matrices that is W ← (1 + 2/N) W + x uᵀ + u xᵀ, with u = (x/2 − W x) / N and the diagonal
-    zeroed. Rewriting W for each pattern is slow, so the terms of a block are added together.
+    h_ij = Σ_{k≠i,j} w_ik x_k is what the weights so far say of neuron i.
     """
-    patterns = training.rows(np.float64)
-    count, size = patterns.shape
-    growth = 1 + 2 / size
-    block = max(1, min(128, size // 4))
-    weights = np.zeros((size, size))
-    for first in range(0, count, block):
-        xs = patterns[first : first + block]
-        from_earlier_blocks = xs @ weights
-        us = np.zeros_like(xs)
-        diagonal = np.zeros(size)
-        for k, x in enumerate(xs):
-            # Everything is kept divided by growthᵏ, which is restored below.
-            from_this_block = (us[:k] @ x) @ xs[:k] + (xs[:k] @ x) @ us[:k] - diagonal * x
-            h = growth**k * (from_earlier_blocks[k] + from_this_block)
-            us[k] = (x / 2 - h) / size / growth ** (k + 1)
-            diagonal += 2 * x * us[k]
-        weights += np.vstack([xs, us]).T @ np.vstack([us, xs])
-        weights *= growth ** len(xs)
-        np.fill_diagonal(weights, 0)
-        if max(weights.max(), -weights.min()) > 1e4:
-            raise InputError(
-                "Storkey's weights grow without bound on {count} patterns of {size} neurons. "
-                "Store fewer patterns, or use another rule.",
-                count=count,
-                size=size,
-            )
-        training.progress((first + len(xs)) / count)
-    return WeightNetwork(training.patterns, weights)
+    return WeightNetwork(storkey_weights(training.rows(), training.progress), training.patterns)
+
+
+def perceptron(training: Training) -> Network:
+    """For each pattern in turn, wherever x_i · net_i < 1, add x_i x_j / N to w_ij and w_ji.
+
+    This is repeated until nothing needs it, or a limit is reached. Thresholds count as 0.
+    """
+    weights, finished = perceptron_weights(training.rows(), training.progress)
+    network = WeightNetwork(weights, training.patterns)
+    network.finished = finished
+    return network
 
 
 def projection(training: Training) -> Network:
     """W = X⁺X, the projection onto the span of the patterns (Personnaz et al. 1985)."""
-    x = training.rows(np.float64)
+    x = training.rows()
     _, lengths, directions = np.linalg.svd(x, full_matrices=False)
     training.progress(0.7)
     # A duplicate or dependent pattern adds a direction of length 0.
@@ -90,48 +64,7 @@ def projection(training: Training) -> Network:
     weights = basis.T @ basis
     if not training.self_connections:
         np.fill_diagonal(weights, 0)
-    return WeightNetwork(training.patterns, weights)
-
-
-def perceptron(training: Training) -> Network:
-    """For each pattern in turn, wherever x_i · net_i < margin, add x_i x_j / N to w_ij and w_ji.
-
-    Thresholds count as 0 here. The weights stay N·W = AᵀX + XᵀA, where A tallies the corrections,
-    and working on A is much quicker while P is small.
-    """
-    patterns = training.rows(np.float64)
-    count, size = patterns.shape
-    epoch_cost = count * count * size
-    if epoch_cost > PERCEPTRON_LIMIT:
-        raise InputError(
-            "On {size} neurons the perceptron rule takes at most {most} patterns, not {count}.",
-            size=size,
-            most=int((PERCEPTRON_LIMIT / size) ** 0.5),
-            count=count,
-        )
-    epochs = min(PERCEPTRON_EPOCHS, PERCEPTRON_BUDGET // epoch_cost)
-    overlaps = patterns @ patterns.T
-    tally = np.zeros_like(patterns)
-    diagonal = np.zeros(size)
-    finished = False
-    for epoch in range(epochs):
-        finished = True
-        for x, x_overlaps, x_tally in zip(patterns, overlaps, tally, strict=True):
-            sums = x_overlaps.dot(tally) + tally.dot(x).dot(patterns)
-            weak = x * sums - diagonal < PERCEPTRON_MARGIN * size
-            if np.count_nonzero(weak):
-                finished = False
-                x_tally += weak * x
-                diagonal += 2 * weak
-        if finished:
-            break
-        training.progress((epoch + 1) / epochs)
-    couplings = np.vstack([tally, patterns]).T @ np.vstack([patterns, tally])
-    np.fill_diagonal(couplings, 0)
-    # These float64 values are whole numbers far below 2⁵³, so their sums are exact.
-    network = WeightNetwork(training.patterns, couplings, scale=size)
-    network.finished = finished
-    return network
+    return WeightNetwork(weights, training.patterns)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,24 @@
 """Whether the stored patterns are fixed points. This is measured, since P/N cannot promise it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hopfield_lab.core.activation import cold_bars
 from hopfield_lab.core.network import Network
-from hopfield_lab.core.patterns import Cells, Floats
+from hopfield_lab.core.patterns import Cells, Floats, Mask, to_bits
 
 
-def objections(network: Network, tie: str = "keep") -> NDArray[np.bool_]:
+def objections(network: Network, tie: str = "keep") -> Mask:
     """(P, N): the cells of each stored pattern that would flip. A fixed point has none."""
     return wanting_to_flip(network, network.patterns, tie)
 
 
-def wanting_to_flip(network: Network, state: Cells, tie: str = "keep") -> NDArray[np.bool_]:
+def fixed_points(network: Network, tie: str = "keep") -> str:
+    """For each stored pattern, "1" if it is a fixed point and "0" if not."""
+    return to_bits(np.count_nonzero(objections(network, tie), axis=1) == 0)
+
+
+def wanting_to_flip(network: Network, state: Cells, tie: str = "keep") -> Mask:
     """The cells of flat states that would flip."""
-    return cold_bars(network, tie).would_flip(network.sums(state), state)
+    return network.would_flip(network.net(state), state, tie)
 
 
 def overlaps(patterns: Cells, states: Cells) -> Floats:

@@ -9,10 +9,13 @@ from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server import capacity, fair_share
 from hopfield_lab.webapp.server.logs import DiscreetFlask
 from hopfield_lab.webapp.sockets.engine import Rooms, open_sockets
 from hopfield_lab.webapp.sockets.hub import STATUS_OF_CODE, Hub, refusal
+from hopfield_lab.webapp.storage.db import Database
+from hopfield_lab.webapp.storage.pattern_store import SetFinder
 from hopfield_lab.webapp.storage.postgres import needs_extra
 from hopfield_lab.webapp.web import i18n, security, sharing, static_files, table_export
 from hopfield_lab.webapp.web.hosts import only_own_names
@@ -35,7 +38,8 @@ def create_app(config: Config) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
     rooms = _redis_queue(config.redis) if config.redis else Rooms()
-    hub = app.extensions["hub"] = Hub(config, open_sockets(app, config, rooms))
+    sockets, db = open_sockets(app, config, rooms), Database(config)
+    hub = app.extensions["hub"] = Hub(config, sockets, db, Networks(SetFinder(db)))
     static_files.register(app)
     served = only_own_names(behind_proxy(app.wsgi_app, config), config)
     app.wsgi_app = served  # type: ignore[method-assign,assignment]

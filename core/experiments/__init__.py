@@ -1,7 +1,7 @@
 """Experiments of many trials. To add one, subclass Experiment and give it an entry here."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ from hopfield_lab.core.experiments.landscape import Landscape
 from hopfield_lab.core.experiments.listing import Trial, find_trials
 from hopfield_lab.core.experiments.outcomes import Attractors, Confusion
 from hopfield_lab.core.experiments.recognition import Noise, Thresholds
-from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.experiments.temperature import Temperature
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import preset
+from hopfield_lab.core.setup import SHARED_FIELDS, Setup
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
     "noise": Noise,
@@ -29,7 +29,6 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
 }
 BUDGET = 3600
 """Estimated seconds of one core, for Python and the command. The page has a smaller one."""
-SUBJECT_FIELDS = {each.name for each in fields(Subject)} - {"patterns", "given"}
 
 
 @dataclass(frozen=True)
@@ -59,16 +58,14 @@ def run_experiment(
     progress: Callable[[int, int], None] = lambda done, total: None,
     **options: Any,
 ) -> Result:
-    """`options` are the experiment's settings, and a Subject's fields such as rule and seed."""
-    chosen = {key: plain(options.pop(key)) for key in SUBJECT_FIELDS & options.keys()}
+    """`options` are the experiment's settings, and a Setup's fields such as rule and seed."""
+    chosen = {key: plain(options.pop(key)) for key in {*SHARED_FIELDS, "seed"} & options.keys()}
     chosen["off"] = tuple(np.ravel(chosen.get("off", ())).tolist())
-    if isinstance(patterns, str):
-        subject = Subject(patterns, given=preset(patterns), **chosen)
-    elif isinstance(patterns, PatternSet):
-        subject = Subject("", given=patterns, **chosen)
-    else:
+    set_name, given = (patterns, preset(patterns)) if isinstance(patterns, str) else ("", patterns)
+    if not isinstance(given, PatternSet):
         raise InputError("patterns must be a preset's name, or a PatternSet(cells, names).")
-    experiment = EXPERIMENTS[check_choice("experiment", name, EXPERIMENTS)](subject, options)
+    kind = EXPERIMENTS[check_choice("experiment", name, EXPERIMENTS)]
+    experiment = kind(Setup(patterns=set_name, **chosen), options, given)
     experiment.check_budget(plain(budget))
     tally: Tally = {}
     done, total = 0, experiment.total

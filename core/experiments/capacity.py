@@ -1,7 +1,6 @@
 """Stability, recall and one-step error against the load P/N."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from math import ceil
 from typing import Any, ClassVar
@@ -10,7 +9,8 @@ import numpy as np
 
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import intervals, parameters, theory
-from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally
+from hopfield_lab.core.experiments.block import Block
+from hopfield_lab.core.experiments.experiment import Experiment, Pick, Row, Tally
 from hopfield_lab.core.experiments.parameters import GRIDS, SIZES, Parameter, spaced
 from hopfield_lab.core.experiments.starts import Starts, noisy
 from hopfield_lab.core.patterns import MAX_PATTERNS, Numbers
@@ -40,43 +40,43 @@ class Capacity(Experiment):
     )
 
     def plan(self, trials: int) -> list[Block]:
-        subject, settings = self.subject, self.settings
+        own, settings = self.own, self.settings
         blocks = []
-        stored, sets = subject.stored, settings["sets"]
+        stored, sets = own.setup.stored(len(own.whole_set)), settings["sets"]
         for count in sorted({round(each) for each in spaced(1, len(stored), MOST_OWN_STEPS)}):
-            fewer = replace(subject, off=tuple(sorted((*subject.off, *stored[count:]))))
+            off = tuple(sorted((*own.setup.off, *stored[count:])))
             # Each pattern gets the same number of trials, and the point as many as the others.
-            blocks.append(Block(fewer, 1, count * ceil(trials * sets / count)))
+            blocks.append(own.varied(1, count * ceil(trials * sets / count), off=off))
         loads = spaced(0, settings["max_load"], settings["steps"] + 1)[1:]
         for size in settings["sizes"]:
             counts = {max(round(load * int(size)), 1) for load in loads}
             for count in sorted(count for count in counts if count <= MAX_PATTERNS):
                 for each in range(sets):
                     # No two sets share a seed, or the smaller would be the start of the larger.
-                    seed = subject.seed * 1_000_003 + (int(size) * 2048 + count) * 64 + each
-                    blocks.append(Block(subject.on_random(GRIDS[size], count, seed), 1, trials))
+                    seed = own.seed * 1_000_003 + (int(size) * 2048 + count) * 64 + each
+                    blocks.append(own.on_random(GRIDS[size], count, seed, trials))
         return blocks
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
-        originals = trials % block.subject.dimensions[0]
-        return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
+        originals = trials % block.dimensions[0]
+        return noisy(block, trials, originals, 1 - self.settings["noise"])
 
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
-        network, starts = block.subject.network(), self.starts(block, trials)
-        states = block.subject.recall(starts.cues, trials).states
+        network, starts = block.network(), self.starts(block, trials)
+        states = block.recall(starts.cues, trials).states
         right = np.count_nonzero(states == network.patterns[starts.originals], axis=1)
         dots = 2 * right - network.size
         sums = [len(trials), (right == network.size).sum(), dots.sum(), (dots**2).sum(), 0, 0]
         if trials[0] == 0:
             # These two need no trials: they are counted once, over every pattern of the set.
-            wrong = objections(network, block.subject.tie)
+            wrong = objections(network, block.setup.tie)
             sums[4:] = (~wrong.any(axis=1)).sum(), wrong.sum()
         return {index: np.array(sums)}
 
     def rows(self, tally: Tally) -> Iterator[Row]:
         def point(index: int) -> tuple[bool, int, int]:
-            subject = self.blocks[index].subject
-            return subject.patterns == self.subject.patterns, *subject.dimensions
+            block = self.blocks[index]
+            return block.setup.patterns == self.setup.patterns, *block.dimensions
 
         for (is_own, count, size), group in groupby(sorted(tally), point):
             indices = tuple(group)
@@ -99,7 +99,7 @@ class Capacity(Experiment):
             yield Row(values, Pick(indices))
 
     def curves(self) -> dict[str, list[tuple[float, float]]]:
-        count, size = self.subject.dimensions
+        count, size = self.own.dimensions
         highest = max(self.settings["max_load"], count / size)
         loads = sorted(x for x in {*spaced(0, highest, 61)[1:], 0.138, 0.1386} if x <= highest)
         curves: dict[str, list[tuple[float, float]]] = {}
@@ -113,16 +113,16 @@ class Capacity(Experiment):
 
     def _theory(self, load: float, size: int) -> dict[str, float]:
         """The measures that theory predicts under these settings."""
-        subject = self.subject
-        if subject.rule != "hebb":
+        setup = self.setup
+        if setup.rule != "hebb":
             return {}
-        options = (subject.self_connections, subject.threshold)
+        options = (setup.self_connections, setup.threshold)
         expected = {
             "stable": theory.stable_share(load, size, *options),
             "error": theory.one_step_error(load, *options),
         }
-        settles = self.settings["noise"] <= THEORY_NOISE and subject.max_sweeps >= THEORY_SWEEPS
-        if settles and not (subject.self_connections or subject.threshold or subject.temperature):
+        settles = self.settings["noise"] <= THEORY_NOISE and setup.max_sweeps >= THEORY_SWEEPS
+        if settles and not (setup.self_connections or setup.threshold or setup.temperature):
             expected["overlap"] = theory.retrieval_overlap(load)
         return expected
 

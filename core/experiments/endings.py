@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 import numpy as np
 
-from hopfield_lab.core.batch import Recalls
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL
+from hopfield_lab.core.fast.batch import Recalls
 from hopfield_lab.core.patterns import Cells, Numbers
 from hopfield_lab.core.verdict import Verdict, judge
 

@@ -15,31 +15,22 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.errors import InputError, check_whole
 from hopfield_lab.core.experiments import cost
+from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.experiments.parameters import Parameter, check_all
 from hopfield_lab.core.experiments.starts import Starts
-from hopfield_lab.core.experiments.subject import Subject
-from hopfield_lab.core.patterns import Numbers
-from hopfield_lab.core.rules import RULES
+from hopfield_lab.core.patterns import Numbers, PatternSet
+from hopfield_lab.core.rules import RULES, check_rule
+from hopfield_lab.core.setup import Setup
 
 Tally = dict[Any, Any]
 """Whole numbers, or arrays of them, under keys of the experiment's choosing."""
 
+MOST_SWEEPS = 1000
 CHUNK_SECONDS = 0.08
 USUAL_SECONDS = 8
 """Unless a number of trials is asked for, it is lowered to fit this."""
-
-
-class Block(NamedTuple):
-    subject: Subject
-    points: int
-    rounds: int
-    """Trials for each point."""
-
-    @property
-    def trials(self) -> int:
-        return self.points * self.rounds
 
 
 class Chunk(NamedTuple):
@@ -79,10 +70,16 @@ class Experiment(ABC):
     most_keys: ClassVar[float] = float("inf")
     """Once a tally has this many keys, it takes no new ones."""
 
-    def __init__(self, subject: Subject, settings: Mapping[str, Any]) -> None:
-        subject.check()
-        self.subject = subject
-        self.settings = check_all(self.parameters, settings, subject.names)
+    def __init__(
+        self, setup: Setup, settings: Mapping[str, Any], patterns: PatternSet | None = None
+    ) -> None:
+        """Of the setup, only the network, the dynamics and the seed count."""
+        check_rule(setup.rule, setup.self_connections, setup.degree)
+        check_whole("max_sweeps", setup.max_sweeps, 1, MOST_SWEEPS)
+        self.setup = Setup(**setup.without_start(), seed=Block(setup).seed)
+        self.own = Block(self.setup, patterns)
+        """The setup as it was given. The plan's blocks are variations of it."""
+        self.settings = check_all(self.parameters, settings, self.own.names)
         if "trials" not in settings:
             usual = self.settings["trials"]
             self.settings["trials"] = self.trials_within(USUAL_SECONDS) or min(usual, 10)
@@ -112,15 +109,15 @@ class Experiment(ABC):
         """Theory to draw over the result: only what holds under these settings."""
         return {}
 
-    def trial_seconds(self, subject: Subject) -> float:
-        return cost.trial(subject)
+    def trial_seconds(self, block: Block) -> float:
+        return cost.trial(block)
 
     def seconds(self, trials: int) -> float:
         """An estimate of the work, for one core."""
         seconds = 0.0
         for block in self.plan(trials):
-            seconds += cost.training(block.subject) + cost.chunk(block.subject)
-            seconds += block.trials * self.trial_seconds(block.subject)
+            seconds += cost.training(block) + cost.chunk(block)
+            seconds += block.trials * self.trial_seconds(block)
         return seconds
 
     def trials_within(self, budget: float) -> int:
@@ -153,8 +150,8 @@ class Experiment(ABC):
             )
 
     def chunk_size(self, block: Block) -> int:
-        seconds = max(CHUNK_SECONDS, 2 * cost.chunk(block.subject))
-        return ceil(seconds / self.trial_seconds(block.subject))
+        seconds = max(CHUNK_SECONDS, 2 * cost.chunk(block))
+        return ceil(seconds / self.trial_seconds(block))
 
     def chunks(self, size: int | None = None) -> Iterator[Chunk]:
         def cut(index: int, block: Block) -> Iterator[Chunk]:

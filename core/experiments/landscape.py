@@ -12,16 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hopfield_lab.core import randomness
-from hopfield_lab.core.dynamics import recall
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.experiments import cost, parameters
-from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally, totals
+from hopfield_lab.core.experiments.block import Block
+from hopfield_lab.core.experiments.experiment import Experiment, Pick, Row, Tally, totals
 from hopfield_lab.core.experiments.parameters import Parameter, spaced
 from hopfield_lab.core.experiments.recognition import MOST_APART
 from hopfield_lab.core.experiments.starts import Starts, explicit
-from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, Floats, Numbers, from_mask
+from hopfield_lab.core.run import Run
 
 MOST_PATH_STATES = 80
 PARTS = 10**6
@@ -45,7 +45,7 @@ class Landscape(Experiment):
     @cached_property
     def corners(self) -> tuple[int, int]:
         """The places of A and B in the network."""
-        names, patterns = self.subject.names, self.subject.network().patterns
+        names, patterns = self.own.names, self.own.network().patterns
         first = names.index(self.settings["first"] or names[0])
         if self.settings["second"]:
             return first, names.index(self.settings["second"])
@@ -54,7 +54,7 @@ class Landscape(Experiment):
     @cached_property
     def halves(self) -> NDArray[np.bool_]:
         """The cells that x counts, and those that y counts."""
-        first, second = self.subject.network().patterns[list(self.corners)]
+        first, second = self.own.network().patterns[list(self.corners)]
         agree = first == second
         if agree.all() or not agree.any():
             # B is A or its inverse, and adds no direction. The grid's two halves stand in.
@@ -62,25 +62,25 @@ class Landscape(Experiment):
         return np.array([agree, ~agree])
 
     def plan(self, trials: int) -> list[Block]:
-        if self.subject.dimensions[1] < 2:
+        if self.own.dimensions[1] < 2:
             raise InputError("A landscape needs at least two neurons.")
-        return [Block(self.subject, self.settings["steps"] ** 2, trials)]
+        return [self.own.varied(self.settings["steps"] ** 2, trials)]
 
-    def trial_seconds(self, subject: Subject) -> float:
-        return cost.energy(subject)
+    def trial_seconds(self, block: Block) -> float:
+        return cost.energy(block)
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
         """States drawn evenly from all those at a square's x and y."""
-        network, last = self.subject.network(), self.settings["steps"] - 1
+        network, last = self.own.network(), self.settings["steps"] - 1
         kept = np.empty((len(trials), network.size), dtype=np.bool_)
-        draws = randomness.words(randomness.NOISE, self.subject.seed, trials, 0, network.size)
+        draws = randomness.words(randomness.NOISE, self.own.seed, trials, 0, network.size)
         for half, step in zip(self.halves, np.divmod(trials % block.points, last + 1), strict=True):
             shuffled = draws[:, half].argsort(axis=1, kind="stable")
             kept[:, half] = shuffled < np.rint(step / last * half.sum())[:, None]
         return explicit(network.patterns[self.corners[0]] * from_mask(kept))
 
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
-        network = self.subject.network()
+        network = self.own.network()
         energies = network.energy(self.starts(block, trials).cues)
         tally: Tally = {"ground": totals(block, trials, np.rint(energies * PARTS))}
         if trials[0] == 0:
@@ -89,7 +89,7 @@ class Landscape(Experiment):
 
     def _landmarks(self) -> Iterator[tuple[object, ...]]:
         """Whole rows, for the two corners, the other memories, and the path."""
-        network, names = self.subject.network(), self.subject.names
+        network, names = self.own.network(), self.own.names
         others = [at for at in range(len(names)) if at not in self.corners][:MOST_APART]
         corners = list(dict.fromkeys(self.corners))
         marks: list[tuple[str, str, Cells, int | None]] = [
@@ -104,16 +104,13 @@ class Landscape(Experiment):
             yield kind, name, x, y, energy, None, flips
 
     def _places(self, states: Cells) -> Floats:
-        agreement = states * self.subject.network().patterns[self.corners[0]]
+        agreement = states * self.own.network().patterns[self.corners[0]]
         return np.column_stack([agreement[:, half].mean(axis=1) for half in self.halves])
 
     def _run(self) -> dict[int, Cells]:
-        subject, network = self.subject, self.subject.network()
-        cue = perturb(network.patterns[self.corners[0]], 0.75, 0.75, subject.seed)
-        options = (subject.order, subject.tie, subject.temperature, subject.max_sweeps)
-        flips = np.array(
-            recall(network, cue, subject.seed, *options, cool_down=subject.cool_down).flips, np.intp
-        )
+        network, seed = self.own.network(), self.own.seed
+        cue = perturb(network.patterns[self.corners[0]], 0.75, 0.75, seed)
+        flips = np.array(Run(network, cue, self.setup, seed).advance().neurons, np.intp)
         return {
             count: cue * from_mask(np.bincount(flips[:count], minlength=cue.size) % 2 == 0)
             for count in path_moments(len(flips))

@@ -10,6 +10,7 @@ from hopfield_lab.core.experiments.endings import Ending, endings, outcome
 from hopfield_lab.core.experiments.experiment import Experiment, Pick
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL
 from hopfield_lab.core.patterns import Cells, Numbers
+from hopfield_lab.core.setup import SHARED_FIELDS
 from hopfield_lab.core.verdict import Verdict, judge
 
 FEWEST_TO_SEARCH = 64
@@ -51,8 +52,8 @@ def find_trials(
     span = max(experiment.chunk_size(block), FEWEST_TO_SEARCH) if pick.outcome else most
     turns = np.arange(place, min(place + span, block.rounds * pick.count))
     trials = turns // pick.count * block.points + pick.first + turns % pick.count
-    subject, starts = block.subject, experiment.starts(block, trials)
-    network, runs = subject.network(), subject.recall(starts.cues, trials)
+    starts = experiment.starts(block, trials)
+    network, runs = block.network(), block.recall(starts.cues, trials)
 
     def matching(ending: Ending) -> Numbers:
         originals = starts.originals[ending.runs]
@@ -62,12 +63,13 @@ def find_trials(
     matches = [matching(ending) for ending in endings(network.patterns, runs)]
     rows = np.sort(np.concatenate(matches))[:most].tolist()
     found = []
+    shared = {name: getattr(block.setup, name) for name in (*SHARED_FIELDS, "seed")}
     for row in rows:
         original = None if starts.originals[row] == NO_ORIGINAL else int(starts.originals[row])
         verdict = judge(network.patterns, runs.states[row], original, str(runs.stops[row]))
-        setup = {**subject.setup(), "trial": int(trials[row]), **starts.setup(row, subject.names)}
+        setup = {**shared, "trial": int(trials[row]), **starts.setup(row, block.names)}
         cue, state = (each[row].reshape(network.shape) for each in (starts.cues, runs.states))
-        found.append(Trial(setup, cue, state, verdict, subject.names, int(runs.flips[row])))
+        found.append(Trial(setup, cue, state, verdict, block.names, int(runs.flips[row])))
     after += rows[-1] + 1 if len(rows) == most else len(trials)
     return found, after if after < sum(each.rounds for each in blocks) * pick.count else None
 

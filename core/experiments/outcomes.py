@@ -9,12 +9,12 @@ import numpy as np
 
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import cost, intervals, parameters
+from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.experiments.endings import endings, outcome
-from hopfield_lab.core.experiments.experiment import Block, Pick, Row, Tally
+from hopfield_lab.core.experiments.experiment import Pick, Row, Tally
 from hopfield_lab.core.experiments.parameters import Parameter
 from hopfield_lab.core.experiments.recognition import MOST_APART, OnOriginals
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL, Starts, at_random, explicit, noisy
-from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import Numbers, from_mask, to_bits
 from hopfield_lab.core.verdict import KINDS
 
@@ -25,10 +25,10 @@ SHARE = ("trials", "count", *intervals.column_names("share"))
 
 
 class Judged(OnOriginals):
-    def trial_seconds(self, subject: Subject) -> float:
-        tiny = subject.dimensions[1] <= MOST_EXHAUSTIVE
-        scattered = not tiny and (subject.temperature or cost.is_overloaded(subject))
-        return cost.trial(subject) + (1 if scattered else 0.15) * cost.VERDICT
+    def trial_seconds(self, block: Block) -> float:
+        tiny = block.dimensions[1] <= MOST_EXHAUSTIVE
+        scattered = not tiny and (block.setup.temperature or cost.is_overloaded(block))
+        return cost.trial(block) + (1 if scattered else 0.15) * cost.VERDICT
 
 
 class Confusion(Judged):
@@ -42,18 +42,18 @@ class Confusion(Judged):
     columns = ("pattern", "kind", "becomes", *SHARE)
 
     def plan(self, trials: int) -> list[Block]:
-        return [Block(self.subject, len(self.groups), trials)]
+        return [self.own.varied(len(self.groups), trials)]
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
         originals = self.original_in_turn(trials)
-        return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
+        return noisy(block, trials, originals, 1 - self.settings["noise"])
 
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
-        network = self.subject.network()
+        network = self.own.network()
         starts = self.starts(block, trials)
         few = len(network.patterns) <= MOST_APART
         counts: Counter[tuple[int, str]] = Counter()
-        for ending in endings(network.patterns, self.subject.recall(starts.cues, trials)):
+        for ending in endings(network.patterns, self.own.recall(starts.cues, trials)):
             points = (trials[ending.runs] % block.points).tolist()
             pairs = Counter(zip(points, starts.originals[ending.runs].tolist(), strict=True))
             for (point, original), count in pairs.items():
@@ -70,7 +70,7 @@ class Confusion(Judged):
             found.append((point, KINDS.index(kind), int(place or -1), ended, count))
         for point, kind, place, ended, count in sorted(found):
             name = self.groups[point]
-            becomes = self.subject.names[place] if place >= 0 else "" if kind else name
+            becomes = self.own.names[place] if place >= 0 else "" if kind else name
             values = {"pattern": name, "kind": KINDS[kind], "becomes": becomes}
             share = _share(count, trials[point], exact=False)
             yield Row({**values, **share}, Pick(first=point, outcome=ended))
@@ -106,26 +106,24 @@ class Attractors(Judged):
 
     @property
     def exhaustive(self) -> bool:
-        tiny = self.subject.dimensions[1] <= MOST_EXHAUSTIVE
+        tiny = self.own.dimensions[1] <= MOST_EXHAUSTIVE
         return tiny and self.settings["starts"] == "random"
 
     def plan(self, trials: int) -> list[Block]:
-        count = 2 ** self.subject.dimensions[1] if self.exhaustive else trials
-        return [Block(self.subject, 1, count)]
+        count = 2 ** self.own.dimensions[1] if self.exhaustive else trials
+        return [self.own.varied(1, count)]
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
         if self.exhaustive:
-            return explicit(
-                from_mask(trials[:, None] >> np.arange(block.subject.dimensions[1]) & 1)
-            )
+            return explicit(from_mask(trials[:, None] >> np.arange(block.dimensions[1]) & 1))
         if self.settings["starts"] == "random":
-            return at_random(block.subject, trials)
+            return at_random(block, trials)
         originals = self.original_in_turn(trials)
-        return noisy(block.subject, trials, originals, 1 - self.settings["noise"])
+        return noisy(block, trials, originals, 1 - self.settings["noise"])
 
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
-        network, names = self.subject.network(), self.subject.names
-        runs = self.subject.recall(self.starts(block, trials).cues, trials)
+        network, names = self.own.network(), self.own.names
+        runs = self.own.recall(self.starts(block, trials).cues, trials)
         tally: Tally = {"trials": len(trials)}
         # A state can be called recalled only if every start has the same original.
         shared = self.settings["starts"] == "noisy" and len(self.originals) == 1
@@ -146,7 +144,7 @@ class Attractors(Judged):
 
     def rows(self, tally: Tally) -> Iterator[Row]:
         trials = rest = tally.get("trials", 0)
-        by_chance = self.subject.order == "random" or self.subject.temperature > 0
+        by_chance = self.setup.order == "random" or self.setup.temperature > 0
         exact = self.exhaustive and not by_chance
         found = sorted(
             (key for key in tally if key != "trials"), key=tally.__getitem__, reverse=True

@@ -8,7 +8,8 @@ import numpy as np
 
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import intervals, parameters
-from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally, totals
+from hopfield_lab.core.experiments.block import Block
+from hopfield_lab.core.experiments.experiment import Experiment, Pick, Row, Tally, totals
 from hopfield_lab.core.experiments.parameters import Parameter, spaced
 from hopfield_lab.core.experiments.starts import Starts, noisy
 from hopfield_lab.core.patterns import Numbers
@@ -26,7 +27,7 @@ class OnOriginals(Experiment):
 
     @cached_property
     def originals(self) -> Numbers:
-        names, chosen = self.subject.names, self.settings["pattern"]
+        names, chosen = self.own.names, self.settings["pattern"]
         return np.array([names.index(chosen)]) if chosen else np.arange(len(names))
 
     @cached_property
@@ -34,7 +35,7 @@ class OnOriginals(Experiment):
         """The originals' names, or just "" if they are too many to tell apart."""
         if len(self.originals) > MOST_APART:
             return [""]
-        return [self.subject.names[place] for place in self.originals]
+        return [self.own.names[place] for place in self.originals]
 
     def original_in_turn(self, turns: Numbers) -> Numbers:
         return self.originals.take(turns % len(self.originals))
@@ -43,8 +44,8 @@ class OnOriginals(Experiment):
 class Recognition(OnOriginals):
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
         starts = self.starts(block, trials)
-        runs = block.subject.recall(starts.cues, trials)
-        originals = block.subject.network().patterns.take(starts.originals, axis=0)
+        runs = block.recall(starts.cues, trials)
+        originals = block.network().patterns.take(starts.originals, axis=0)
         return {index: totals(block, trials, (runs.states == originals).all(axis=1), runs.flips)}
 
 
@@ -74,9 +75,18 @@ class Noise(Recognition):
 
     def plan(self, trials: int) -> list[Block]:
         # Every rule gets the same cues, which makes the comparison sharper.
-        rules = dict.fromkeys([self.subject.rule, *self.settings["compare"]])
+        rules = dict.fromkeys([self.setup.rule, *self.settings["compare"]])
         points = len(self.levels) * len(self.groups)
-        return [Block(self.subject.with_rule(rule), points, trials) for rule in rules]
+        diagonal = self.setup.self_connections
+        return [
+            self.own.varied(
+                points,
+                trials,
+                rule=rule,
+                self_connections=diagonal and RULES[rule].allows_self_connections,
+            )
+            for rule in rules
+        ]
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
         rounds, points = np.divmod(trials, block.points)
@@ -84,7 +94,7 @@ class Noise(Recognition):
         falls_on = [self.settings["cells"] != "background", self.settings["cells"] != "ink"]
         pmax = 1 - np.outer(np.take(self.levels, levels), falls_on)
         originals = self.original_in_turn(rounds * len(self.groups) + groups)
-        return noisy(block.subject, trials, originals, pmax)
+        return noisy(block, trials, originals, pmax)
 
     def rows(self, tally: Tally) -> Iterator[Row]:
         width = len(self.groups)
@@ -98,7 +108,7 @@ class Noise(Recognition):
                     zip(self.levels, line.tolist(), strict=True)
                 ):
                     if counts[0]:
-                        where = {"rule": self.blocks[index].subject.rule, "pattern": name}
+                        where = {"rule": self.blocks[index].setup.rule, "pattern": name}
                         pick = Pick((index,), level * width + first, count)
                         yield Row({**where, "noise": noise, **_counts(*counts)}, pick, count > 1)
 
@@ -119,12 +129,12 @@ class Thresholds(Recognition):
         return [(pmax1, pmax2) for pmax1 in levels for pmax2 in levels]
 
     def plan(self, trials: int) -> list[Block]:
-        return [Block(self.subject, self.settings["steps"] ** 2, trials)]
+        return [self.own.varied(self.settings["steps"] ** 2, trials)]
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
         rounds, points = np.divmod(trials, block.points)
         pmax = np.take(self.squares, points, axis=0)
-        return noisy(block.subject, trials, self.original_in_turn(rounds), pmax)
+        return noisy(block, trials, self.original_in_turn(rounds), pmax)
 
     def rows(self, tally: Tally) -> Iterator[Row]:
         for sums in tally.values():

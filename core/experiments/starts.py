@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hopfield_lab.core.experiments.subject import Subject
+from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.noise import with_noise
 from hopfield_lab.core.patterns import Cells, Floats, Numbers, to_bits
 
@@ -37,14 +37,14 @@ def explicit(cues: Cells) -> Starts:
     return Starts(cues, np.full(len(cues), NO_ORIGINAL))
 
 
-def noisy(subject: Subject, trials: Numbers, originals: ArrayLike, pmax: ArrayLike) -> Starts:
+def noisy(block: Block, trials: Numbers, originals: ArrayLike, pmax: ArrayLike) -> Starts:
     """`perturb` for trials that each have an original and a (pmax1, pmax2) of their own."""
     places = np.broadcast_to(originals, trials.shape)
     levels = np.broadcast_to(np.asarray(pmax, dtype=np.float64).round(6), (len(trials), 2))
-    ink = (subject.network().patterns.take(places, axis=0) > 0) & (places != NO_ORIGINAL)[:, None]
-    return Starts(with_noise(ink, levels, subject.seed, trials), places, levels)
+    ink = (block.network().patterns.take(places, axis=0) > 0) & (places != NO_ORIGINAL)[:, None]
+    return Starts(with_noise(ink, levels, block.seed, trials), places, levels)
 
 
-def at_random(subject: Subject, trials: Numbers) -> Starts:
+def at_random(block: Block, trials: Numbers) -> Starts:
     """A blank grid with half of its cells inverted."""
-    return noisy(subject, trials, NO_ORIGINAL, (1, 0.5))
+    return noisy(block, trials, NO_ORIGINAL, (1, 0.5))

@@ -1,7 +1,6 @@
 """Overlap against temperature, from a stored pattern and from a mixture of three."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from itertools import combinations
 from typing import Any, ClassVar
 
@@ -9,11 +8,19 @@ import numpy as np
 
 from hopfield_lab.core.errors import N_
 from hopfield_lab.core.experiments import intervals, parameters, theory
-from hopfield_lab.core.experiments.experiment import Block, Experiment, Pick, Row, Tally, totals
+from hopfield_lab.core.experiments.block import Block
+from hopfield_lab.core.experiments.experiment import (
+    MOST_SWEEPS,
+    Experiment,
+    Pick,
+    Row,
+    Tally,
+    totals,
+)
 from hopfield_lab.core.experiments.parameters import GRIDS, SIZES, Parameter, spaced
 from hopfield_lab.core.experiments.starts import NO_ORIGINAL, Starts
-from hopfield_lab.core.experiments.subject import MOST_SWEEPS, Subject
-from hopfield_lab.core.patterns import Cells, Numbers, from_mask
+from hopfield_lab.core.patterns import Cells, Numbers, PatternSet, from_mask
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.core.stability import wanting_to_flip
 
 STARTS = ("pattern", "mixture")
@@ -45,56 +52,63 @@ class Temperature(Experiment):
         *(*intervals.column_names("overlap"), "theory"),
     )
 
-    def __init__(self, subject: Subject, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, setup: Setup, settings: Mapping[str, Any], patterns: PatternSet | None = None
+    ) -> None:
         # The large set is there to meet Hebb's theory, and is slow under the other rules.
-        usual = {} if subject.rule == "hebb" else {"sizes": "1024"}
-        super().__init__(subject, {**usual, **settings})
+        usual = {} if setup.rule == "hebb" else {"sizes": "1024"}
+        super().__init__(setup, {**usual, **settings}, patterns)
 
     def plan(self, trials: int) -> list[Block]:
-        own, settings = self.subject, self.settings
+        own, settings = self.own, self.settings
         others = [
             own.on_random(GRIDS[size], 3, own.seed) if size in GRIDS else own.on_preset(ORTHOGONAL)
             for size in settings["sizes"]
         ]
         return [
-            Block(
-                replace(subject, temperature=heat, cool_down=0, max_sweeps=settings["sweeps"]),
-                2 if subject.dimensions[0] >= 3 else 1,
+            block.varied(
+                2 if block.dimensions[0] >= 3 else 1,
                 trials,
+                temperature=heat,
+                cool_down=0,
+                max_sweeps=settings["sweeps"],
             )
-            for subject in [own, *(each for each in others if each.patterns != own.patterns)]
+            for block in [
+                own,
+                *(each for each in others if each.setup.patterns != self.setup.patterns),
+            ]
             for heat in spaced(0, settings["max_temperature"], settings["steps"])
         ]
 
     def starts(self, block: Block, trials: Numbers) -> Starts:
-        patterns = block.subject.network().patterns
+        patterns = block.network().patterns
         rounds, mixed = np.divmod(trials, block.points)
         originals = np.where(mixed, NO_ORIGINAL, rounds % len(patterns))
         cues = patterns[originals]
         if mixed.any():
-            cues[mixed == 1] = _majority(patterns[_three_to_mix(block.subject)])
+            cues[mixed == 1] = _majority(patterns[_three_to_mix(block)])
         return Starts(cues, originals)
 
     def measure(self, index: int, block: Block, trials: Numbers) -> Tally:
-        patterns, starts = block.subject.network().patterns, self.starts(block, trials)
-        states = block.subject.recall(starts.cues, trials).states.astype(np.int64)
+        patterns, starts = block.network().patterns, self.starts(block, trials)
+        states = block.recall(starts.cues, trials).states.astype(np.int64)
         dots = (states * patterns[starts.originals]).sum(axis=1)
         if (mixed := starts.originals == NO_ORIGINAL).any():
             # A mixture melts into one of its three, so the weakest overlap is the one that tells.
-            dots[mixed] = (states[mixed] @ patterns[_three_to_mix(block.subject)].T).min(axis=1)
+            dots[mixed] = (states[mixed] @ patterns[_three_to_mix(block)].T).min(axis=1)
         return {index: totals(block, trials, dots, dots**2)}
 
     def rows(self, tally: Tally) -> Iterator[Row]:
         theories = self._theories()
         for index in sorted(tally):
-            subject = self.blocks[index].subject
-            size, heat = subject.dimensions[1], subject.temperature
-            sources = {ORTHOGONAL: "orthogonal", self.subject.patterns: "own"}
+            block = self.blocks[index]
+            size, heat = block.dimensions[1], block.setup.temperature
+            sources = {ORTHOGONAL: "orthogonal", self.setup.patterns: "own"}
             for point, (trials, dots, squares) in enumerate(tally[index].tolist()):
                 if trials:
                     expected = theories.get(STARTS[point])
                     values = {
-                        "source": sources.get(subject.patterns, "random"),
+                        "source": sources.get(block.setup.patterns, "random"),
                         "neurons": size,
                         "start": STARTS[point],
                         "temperature": heat,
@@ -115,11 +129,11 @@ class Temperature(Experiment):
 
     def _theories(self) -> dict[str, Callable[[float], float]]:
         """Overlap against T, from the starts for which theory holds under these settings."""
-        subject, sweeps = self.subject, self.settings["sweeps"]
-        if subject.rule != "hebb" or subject.threshold or sweeps < FEWEST_THEORY_SWEEPS:
+        setup, sweeps = self.setup, self.settings["sweeps"]
+        if setup.rule != "hebb" or setup.threshold or sweeps < FEWEST_THEORY_SWEEPS:
             return {}
         # Synchronous steps leave an unstable mixture too slowly to show where it melts.
-        melts_on_time = sweeps <= MOST_MIXTURE_SWEEPS and subject.order != "synchronous"
+        melts_on_time = sweeps <= MOST_MIXTURE_SWEEPS and setup.order != "synchronous"
         if melts_on_time and "orthogonal" in self.settings["sizes"]:
             return {"pattern": theory.thermal_overlap, "mixture": theory.mixture_overlap}
         return {"pattern": theory.thermal_overlap}
@@ -129,11 +143,11 @@ def _majority(patterns: Cells) -> Cells:
     return from_mask(patterns.sum(axis=-2) > 0)
 
 
-def _three_to_mix(subject: Subject) -> Numbers:
+def _three_to_mix(block: Block) -> Numbers:
     """The first three patterns whose mixture is a fixed point, or else the most nearly one."""
-    network = subject.network()
+    network = block.network()
     triples = np.array(list(combinations(range(min(len(network.patterns), MIXTURES_AMONG)), 3)))
     mixtures = _majority(network.patterns[triples])
-    unstable = wanting_to_flip(network, mixtures, subject.tie)
+    unstable = wanting_to_flip(network, mixtures, block.setup.tie)
     chosen: Numbers = triples[unstable.sum(axis=1).argmin()]
     return chosen

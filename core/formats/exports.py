@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.errors import N_, InputError, check_choice
 from hopfield_lab.core.formats.matlab import save_mat
 from hopfield_lab.core.formats.registry import MAT_TYPE, Writer
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, Floats
+from hopfield_lab.core.run import Flips
 from hopfield_lab.core.spreadsheet import spreadsheet
 
 MAX_CSV_NEURONS = 2048

@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopfield_lab.core import InputError, batch, perturb, preset, recall, train
-from hopfield_lab.core.activation import ORDERS, TIES
-from hopfield_lab.core.batch import recall_many
+from hopfield_lab.core import InputError, perturb, preset, recall, train
+from hopfield_lab.core.dynamics import ORDERS, TIES
+from hopfield_lab.core.fast import batch
+from hopfield_lab.core.fast.batch import recall_many
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.rules import RULES
 
@@ -27,7 +28,7 @@ def assert_same_as_recall(network, cues, seed, rows=None, **options):
     seed=st.integers(0, 2**32 - 1),
     size=st.integers(2, 40),
     count=st.integers(1, 5),
-    tie=st.sampled_from(TIES),
+    tie=st.sampled_from(list(TIES)),
     threshold=st.sampled_from([0, 0, 0.25, -0.5, "each"]),
     diagonal=st.booleans(),
     heat=st.sampled_from([(0, 0), (0, 0), (0.6, 0), (1.5, 3)]),

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hopfield_lab.core import InputError, hinit, hrec, judge, perturb, preset, recall, train
-from hopfield_lab.core.activation import ORDERS, TIES, Dynamics
-from hopfield_lab.core.dynamics import Run
+from hopfield_lab.core.dynamics import ORDERS, TIES, Dynamics
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.randomness import shuffled
 from hopfield_lab.core.rules import RULES
+from hopfield_lab.core.run import Run
 from tests import oracle
 
 seeds = st.integers(0, 2**32 - 1)
@@ -24,7 +24,7 @@ Y = hinit()[-1]
 @given(
     seed=seeds,
     size=st.integers(2, 12),
-    tie=st.sampled_from(TIES),
+    tie=st.sampled_from(list(TIES)),
     threshold=st.sampled_from([0, 0.25, -0.5]),
     diagonal=st.booleans(),
 )
@@ -55,7 +55,7 @@ def test_a_run_equals_the_plain_loop_and_its_energy_never_rises(
 def test_the_pace_never_changes_a_run(seed, order, heat, pace):
     network, cue = train(Y), perturb(Y[3], 0.6, 0.6, seed)
     whole = recall(network, cue, seed, order, temperature=heat, max_sweeps=4)
-    run, flips = Run(network, cue, Dynamics(order, "keep", heat, 4), seed), []
+    run, flips = Run(network, cue, Dynamics(order=order, temperature=heat, max_sweeps=4), seed), []
     while run.stop is None:
         flips += run.advance(pace.draw(st.integers(1, 9)), pace.draw(st.integers(1, 200))).neurons
     assert (flips, run.stop, run.sweeps) == (whole.flips, whole.stop, whole.sweeps)
@@ -160,6 +160,7 @@ def test_the_state_is_named_first_and_the_stop_is_a_separate_fact(stop):
     assert {each.stop for each in verdicts} == {stop}
 
 
-def test_the_core_loads_no_server():
-    check = "import sys, hopfield_lab.core; print({'flask', 'eventlet'} & set(sys.modules))"
+def test_the_core_needs_numpy_alone():
+    modules = "hopfield_lab.core, hopfield_lab.core.setup, hopfield_lab.core.experiments"
+    check = f"import sys, {modules}; print({{'flask', 'msgspec', 'scipy'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from hopfield_lab.core import hopfield, preset
 from hopfield_lab.core.experiments import intervals, run_experiment, theory
 
 # At pmax 0.9, 0.75, 0.7 and 0.6; then with half of the ink lost; then with half of the rest inked.
@@ -175,15 +176,34 @@ def test_intervals_of_recall_cover_the_truth_95_times_in_100():
 def test_intervals_over_random_sets_allow_for_trials_that_share_a_set():
     options = {"patterns": "random-1x2-1-0", "trials": 20, "sets": 5, "noise": 0.1}
     rows = [at_load(0.17, 64, seed=seed, **options) for seed in range(80)]
-    for measure in ("stable", "error", "share", "overlap"):
-        truth = np.mean([row[measure] for row in rows])
+    assert (rows[0]["patterns"], rows[0]["neurons"]) == (11, 64)
+    # The truth comes from the plain code, on NumPy's random numbers and not the experiment's.
+    random, theta, seen = np.random.default_rng(1), np.zeros(64), []
+    for patterns in random.choice([-1, 1], (600, 11, 64)):
+        weights = hopfield.hebb(patterns)
+        for x in patterns:
+            wrong = x * hopfield.net_input(weights, theta, x) < -hopfield.ROUNDING
+            cue = np.where(random.random(64) < 0.1, -x, x)
+            y = hopfield.settle(weights, theta, cue, (random.permutation(64) for _ in range(100)))
+            seen.append([not wrong.any(), wrong.mean(), (y == x).all(), (y * x).mean()])
+    measures = ("stable", "error", "share", "overlap")
+    for measure, truth in zip(measures, np.mean(seen, axis=0), strict=True):
         assert coverage(rows, lambda row, truth=truth: truth, measure) >= 0.9
 
 
 def test_intervals_of_overlap_cover_the_truth():
     options = {"sizes": "", "steps": 2, "max_temperature": 0.7, "sweeps": 4, "trials": 40}
     rows = [run_experiment("temperature", seed=seed, **options).rows[2] for seed in range(100)]
-    truth = np.mean([row["overlap"] for row in rows])
+    assert (rows[0]["start"], rows[0]["temperature"]) == ("pattern", 0.7)
+    # The truth comes from the probability's own formula, on NumPy's random numbers.
+    random, patterns = np.random.default_rng(1), preset("lab").cells.reshape(8, 120)
+    weights, originals = hopfield.hebb(patterns), np.tile(patterns, (1000, 1))
+    y, runs = originals.astype(float), np.arange(8000)
+    for _ in range(4):
+        for j in random.random((120, 8000)).argsort(axis=0):
+            chance = 1 / (1 + np.exp(-2 * np.vecdot(y, weights[j]) / 0.7))
+            y[runs, j] = np.where(random.random(8000) < chance, 1, -1)
+    truth = (y * originals).mean()
     assert coverage(rows, lambda row: truth, "overlap") >= 0.9
 
 

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from hopfield_lab.core import InputError, PatternSet, judge, perturb, preset, recall, train
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment, starts
+from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.experiments.outcomes import Attractors
-from hopfield_lab.core.experiments.subject import Subject
 from hopfield_lab.core.patterns import from_bits, to_bits
+from hopfield_lab.core.setup import Setup
 
 SMALL = {name: {"trials": 9} for name in EXPERIMENTS} | {
     "noise": {"trials": 9, "steps": 4, "compare": "dense"},
@@ -129,7 +130,7 @@ def test_noise_ends_with_each_rules_line_over_all_patterns():
 @given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=1, max_size=8))
 def test_noise_for_many_trials_is_the_labs(percents):
     pmax, trials = np.array(percents) / 100, np.arange(len(percents))
-    cues = starts.noisy(Subject(seed=3), trials, trials, pmax).cues
+    cues = starts.noisy(Block(Setup(seed=3)), trials, trials, pmax).cues
     for k, cue in enumerate(cues):
         assert to_bits(cue) == to_bits(perturb(preset("lab").cells[k], *pmax[k], 3, k))
 
@@ -210,5 +211,5 @@ def test_bad_settings_name_their_cause(options, cause):
 def test_the_usual_trials_fit_the_labs_own_set_and_are_lowered_for_a_huge_one(name):
     kind = EXPERIMENTS[name]
     usual = kind.parameters["trials"].default
-    assert kind(Subject(), {}).settings["trials"] == usual
-    assert kind(Subject("random-64x64-1024-1", rule="dense"), {}).settings["trials"] < usual
+    assert kind(Setup(), {}).settings["trials"] == usual
+    assert kind(Setup(patterns="random-64x64-1024-1", rule="dense"), {}).settings["trials"] < usual

@@ -9,7 +9,6 @@ from PIL import Image
 from scipy.io import loadmat
 
 from hopfield_lab.core import InputError, PatternSet, preset, train
-from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.formats import (
     PATTERN_FORMATS,
     About,
@@ -20,6 +19,7 @@ from hopfield_lab.core.formats import (
     write_patterns,
     write_weights,
 )
+from hopfield_lab.core.run import Flips
 from hopfield_lab.core.spreadsheet import as_text, from_text, spreadsheet
 
 AWKWARD = ["0", "1", "-1", ".", "#", "=1+1", "'a", "[1, 0]", "a,b", '"', "# x", "ș", "😀", "name"]

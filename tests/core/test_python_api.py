@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from hopfield_lab.core import InputError, hrec, judge, perturb, preset, recall, recall_many, train
-from hopfield_lab.core.activation import Dynamics
+from hopfield_lab.core.dynamics import Dynamics
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
 from hopfield_lab.core.rules import RULES
 from tests.core.test_experiments import SMALL
@@ -35,7 +35,7 @@ def test_writing_to_any_part_of_a_network_raises(rule, copied):
 
 def test_a_neurons_weights_are_read_only_too():
     with pytest.raises(ValueError, match="read-only"):
-        train(Y).weights_of(3)[:] = 0
+        train(Y).weights[3][:] = 0
 
 
 def test_a_network_shares_no_array_with_its_caller():

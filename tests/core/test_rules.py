@@ -85,7 +85,8 @@ def test_300_copies_of_one_pattern_overflow_nothing(rule):
 def test_share_of_fixed_points_at_120_neurons(rule, count, share):
     sets = (random_patterns(count, (120,), seed) for seed in range(12))
     measured = np.mean([~objections(train(each, rule)).any(axis=1) for each in sets])
-    assert measured == pytest.approx(share, abs=0.07)
+    # Twelve sets give only a rough share, but a rule that holds every pattern has no spread.
+    assert measured == pytest.approx(share, abs=0 if share == 1 else 0.07)
 
 
 def test_perceptron_holds_more_patterns_than_neurons_and_says_when_it_cannot():

@@ -4,10 +4,11 @@ import random
 
 from msgspec import inspect
 
-from hopfield_lab.core.activation import ORDERS, TIES
+from hopfield_lab.core.dynamics import ORDERS, TIES
 from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server import event_loop
+from hopfield_lab.webapp.web.field_errors import field_type
 from tests.webapp.people import Person, Pupil, Teacher
 from tests.webapp.tab import recipe_of, tick
 
@@ -17,7 +18,7 @@ WORDS = {
     "patterns": ["lab", "lab", "alphabet", "random-3x3-2-1", "random-1x1-1-0", "set-" + "0" * 20],
     "rule": list(RULES),
     "order": ORDERS,
-    "tie": TIES,
+    "tie": list(TIES),
     "start": ["1", "3", "A", ""],
     "name": ["1", "3", "A", "noise", "landscape", "Ana"],
     "hidden": ["noise", "inspector"],
@@ -97,10 +98,13 @@ class Mischief:
                 return self.value(inner, name)
             case inspect.UnionType(types=choices):
                 return self.value(dice.choice(choices), name)
-            case inspect.StructType(fields=fields):
+            case inspect.StructType(fields=fields) | inspect.DataclassType(fields=fields):
                 share = min(2 / len(fields), 0.7) if fields else 0
                 given = [f for f in fields if f.required or dice.random() < share]
-                return {field.name: self.value(field.type, field.name) for field in given}
+                return {
+                    field.name: self.value(field_type(kind, field.name), field.name)
+                    for field in given
+                }
             case inspect.ListType(item_type=item) | inspect.VarTupleType(item_type=item):
                 return [self.value(item, name) for _ in range(dice.randrange(4))]
             case inspect.TupleType(item_types=items):

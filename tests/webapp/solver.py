@@ -3,8 +3,6 @@
 import csv
 from io import BytesIO
 
-import msgspec
-
 from hopfield_lab.webapp.features.worksheet.workspaces import own_workspace
 from tests.webapp.people import Person
 
@@ -24,7 +22,11 @@ def problem_of(person, number):
 
 
 def message_for(task, answer):
-    return {"task": task, "values": answer.values, "recipe": msgspec.to_builtins(answer.recipe)}
+    return {
+        "task": task,
+        "values": answer.values,
+        "recipe": answer.recipe and answer.recipe.as_dict(),
+    }
 
 
 def solve(person, number):

@@ -1,5 +1,6 @@
 """Every route and every event, in every role. One that has no rule here fails the test."""
 
+import inspect
 from types import SimpleNamespace
 
 import msgspec
@@ -121,7 +122,9 @@ def class_routes(app):
 def test_everything_has_a_rule(app, hub):
     assert set(class_routes(app)) == set(ROUTES)
     assert set(hub.events) == set(EVENTS) | OUTSIDE_CLASSES
-    assert not [name for name in OUTSIDE_CLASSES if "code" in hub.events[name].__struct_fields__]
+    assert not [
+        name for name in OUTSIDE_CLASSES if "code" in inspect.signature(hub.events[name]).parameters
+    ]
 
 
 def call(app, people, role, route, **options):

@@ -1,7 +1,8 @@
 import pytest
+from msgspec import inspect
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.messages import parse
 
@@ -20,7 +21,7 @@ def refusal(data, kind=Recipe, **options):
         ({"seed": -1}, "Seed must be a whole number from 0 to 4294967295, not -1."),
         ({"cool_down": -1}, "Sweeps to cool to 0 must be a whole number from 0 to"),
         ({"pmax1": 1.0000001}, "setup.pmax1 must be a number from 0 to 1, not 1.0000001."),
-        ({"off": [1, -2]}, "setup.off[1] must be a whole number, 0 or more, not -2."),
+        ({"off": [1, -2]}, "setup.off must be a whole number from 0 to 1023, not -2."),
         ({"off": 3}, "setup.off must be a list, not 3."),
         ({"off": [0] * 1025}, "setup.off may have at most 1024 items."),
         ({"self_connections": 2}, "setup.self_connections must be true or false, not 2."),
@@ -28,6 +29,10 @@ def refusal(data, kind=Recipe, **options):
         ({"patterns": "x" * 65}, "setup.patterns may have at most 64 characters."),
         ({"cue": ""}, "setup.cue must not be empty."),
         ({"cue": "12"}, "The field setup.cue is not valid."),
+        ({"rule": "oja"}, "setup.rule must be one of hebb,"),
+        ({"heat": 1}, "There is no field named setup.heat."),
+        ({"checkpoint": {"state": "1", "x": 1}}, "There is no field named setup.checkpoint.x."),
+        ({"checkpoint": {"state": "1", "flips": -1}}, "setup.checkpoint.flips must be a whole"),
         ({"checkpoint": {}}, "The field setup.checkpoint.state is missing."),
     ],
 )
@@ -49,7 +54,7 @@ def test_a_check_of_the_whole_message_is_translated_too():
 
 def test_no_field_of_any_request_is_refused_in_the_librarys_words(hub):
     for kind in hub.events.values():
-        for name in kind.__struct_fields__:
+        for name in (field.name for field in inspect.type_info(kind).fields):
             for value in (None, -1.5, 10**30, "x", [[]], {"x": {}}):
                 try:
                     parse({name: value}, kind)

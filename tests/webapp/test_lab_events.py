@@ -12,7 +12,7 @@ from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.runs import timeline
 from hopfield_lab.webapp.runs.links import from_query
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.sockets.connection import REQUEST_BURST
 from hopfield_lab.webapp.web.messages import parse
 from tests import oracle

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hopfield_lab.core.setup import Checkpoint, Setup
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.runs.links import from_query, to_query
-from hopfield_lab.webapp.runs.setup import Checkpoint, Edit, Setup
+from hopfield_lab.webapp.runs.recipe import Edit
 from hopfield_lab.webapp.web import addresses, i18n
 from tests.webapp.tab import Tab
 

@@ -7,9 +7,9 @@ from sqlalchemy import text
 
 from hopfield_lab.core import read_patterns
 from hopfield_lab.core.patterns import to_base64
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.web.messages import parse
 from tests.released.stored import (
     BUILT_IN_CLASS,

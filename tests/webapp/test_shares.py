@@ -8,8 +8,9 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import func, select
 
+from hopfield_lab.core import network_cache
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.webapp.runs import network_cache
+from hopfield_lab.webapp.runs import networks
 from hopfield_lab.webapp.server import event_loop, fair_share, workers
 from hopfield_lab.webapp.server.fair_share import Person, Requester, give_way, working_for
 from hopfield_lab.webapp.server.housekeeping import Housekeeping
@@ -63,7 +64,7 @@ def test_refused_work_keeps_nothing(hub, way):
         "thread": lambda large: in_turn(refuse, large),
         "read": lambda large: hub.db.read(lambda session: refuse(large)),
         "write": lambda large: hub.db.write(lambda session: refuse(large)),
-        "worker": lambda large: workers.run(network_cache.preset, large),
+        "worker": lambda large: workers.run(networks.preset, large),
     }
     large = Large()
     remains = weakref.ref(large)
@@ -75,7 +76,7 @@ def test_refused_work_keeps_nothing(hub, way):
 
 @pytest.mark.usefixtures("no_collector")
 def test_a_persons_networks_are_bounded_until_a_tab_closes(app, teacher, monkeypatch):
-    monkeypatch.setattr(network_cache, "PERSON_BYTES", 2.5 * NETWORK_BYTES)
+    monkeypatch.setattr(networks, "PERSON_BYTES", 2.5 * NETWORK_BYTES)
     ana = Pupil(app, teacher.code)
     second, third = Tab(app, ana.browser), Tab(app, ana.browser)
     assert all(network(ana.tab, seed)["ok"] for seed in range(5))
@@ -87,8 +88,8 @@ def test_a_persons_networks_are_bounded_until_a_tab_closes(app, teacher, monkeyp
 
 
 def test_a_full_server_keeps_room_for_small_networks_and_the_teacher(app, teacher, monkeypatch):
-    for name, networks in {"COMMON": 2.2, "RESERVE": 0.6, "LITTLE": 0.5}.items():
-        monkeypatch.setattr(network_cache, f"{name}_BYTES", networks * NETWORK_BYTES)
+    for name, count in {"COMMON": 2.2, "RESERVE": 0.6, "LITTLE": 0.5}.items():
+        monkeypatch.setattr(networks, f"{name}_BYTES", count * NETWORK_BYTES)
     tabs = [Tab(app, guest(app)) for _ in range(3)]
     assert [network(tab, seed)["ok"] for seed, tab in enumerate(tabs)] == [True, True, False]
     assert network(tabs[2], 0)["ok"], "a network that is there costs nothing more"
@@ -101,10 +102,10 @@ def test_a_large_idle_network_is_forgotten(hub, tab, monkeypatch):
     network(tab, 1)
     weights = weakref.ref(tab.connection.player.timeline.model.network)
     network(tab, 2)
-    hub.networks.forget_idle()
+    hub.networks.cache.forget_idle()
     assert weights()
     monkeypatch.setattr(network_cache, "IDLE_SECONDS", -1)
-    hub.networks.forget_idle()
+    hub.networks.cache.forget_idle()
     assert weights() is None
 
 

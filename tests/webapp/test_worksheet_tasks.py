@@ -13,10 +13,10 @@ from hopfield_lab.webapp.features.worksheet.sheet import problem_for
 from hopfield_lab.webapp.features.worksheet.sheet_file import built_in, read_sheet
 from hopfield_lab.webapp.features.worksheet.tasks import KINDS
 from hopfield_lab.webapp.features.worksheet.tasks.base import Answer, Mistake, run_answer
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
-from hopfield_lab.webapp.runs.setup import Edit, Recipe
+from hopfield_lab.webapp.runs.networks import Networks
+from hopfield_lab.webapp.runs.recipe import Edit, Recipe
 
-MODELS = NetworkCache()
+MODELS = Networks(lambda name: None)
 EVERY_KIND = "title = 'All'\n" + "".join(f"[[task]]\nkind = '{k}'\ntitle = 'A'\n" for k in KINDS)
 # A kind that the built-in sheet does not use is tested with its default fields.
 TASKS = {task.kind: task for task in read_sheet(EVERY_KIND, str, "en").tasks + built_in().tasks}

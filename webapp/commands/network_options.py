@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hopfield_lab.core.activation import ORDERS, TIES
+from hopfield_lab.core.dynamics import ORDERS, TIES
 from hopfield_lab.core.rules import RULES
 
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -14,7 +14,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "threshold": {"default": 0.0, "help": "Every neuron's threshold."},
     "self-connections": {"is_flag": True, "help": "Keep the diagonal of the weights."},
     "order": {"type": click.Choice(ORDERS), "default": "random", "help": "Order of updates."},
-    "tie": {"type": click.Choice(TIES), "default": "keep", "help": "What net = 0 does."},
+    "tie": {"type": click.Choice(list(TIES)), "default": "keep", "help": "What net = 0 does."},
     "temperature": {"default": 0.0, "help": "Randomness of each update."},
     "cool-down": {"default": 0, "help": "Sweeps over which the temperature falls to 0."},
     "max-sweeps": {"default": 100, "help": "The lab's `it`."},

@@ -4,7 +4,7 @@ import hashlib
 
 import msgspec
 
-from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
+from hopfield_lab.webapp.runs.recipe import Recipe
 
 # Stored runs were named by all of these. A field that is added later counts only when it is used.
 SETUP_FIELDS = (
@@ -13,18 +13,11 @@ SETUP_FIELDS = (
     *("start", "seed", "trial", "pmax1", "pmax2", "cue", "since"),
 )
 EDIT_FIELDS = ("time", "seq", "cells", "temperature", "cool_down")
-_PLAIN_SETUP, _PLAIN_EDIT = Setup(), Edit(time=0)
 
 
 def fingerprint(recipe: Recipe) -> str:
-    setup = _values(recipe.setup, SETUP_FIELDS, _PLAIN_SETUP)
-    edits = [_values(edit, EDIT_FIELDS, _PLAIN_EDIT) for edit in recipe.edits]
-    return hashlib.sha256(msgspec.json.encode([setup, edits])).hexdigest()[:32]
-
-
-def _values(given: msgspec.Struct, always: tuple[str, ...], plain: msgspec.Struct) -> list[object]:
-    fields = msgspec.structs.asdict(given)
-    values = [fields.pop(name) for name in always]
-    return values + [
-        (name, value) for name, value in fields.items() if value != getattr(plain, name)
-    ]
+    setup = recipe.setup
+    later = [each for each in setup.as_dict().items() if each[0] not in SETUP_FIELDS]
+    values = [getattr(setup, name) for name in SETUP_FIELDS] + later
+    edits = [[getattr(edit, name) for name in EDIT_FIELDS] for edit in recipe.edits]
+    return hashlib.sha256(msgspec.json.encode([values, edits])).hexdigest()[:32]

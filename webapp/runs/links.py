@@ -9,7 +9,9 @@ from urllib.parse import urlencode
 import msgspec
 
 from hopfield_lab.core.errors import InputError, check_choice
-from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
+from hopfield_lab.core.fields import fields_of
+from hopfield_lab.core.setup import Setup
+from hopfield_lab.webapp.runs.recipe import Edit, Recipe
 from hopfield_lab.webapp.web.messages import MAX_MESSAGE_BYTES, parse
 
 CONTROLS = ("memories", "noise", "drawing", "network", "steps", "charts", "inspector", "exercise")
@@ -17,7 +19,7 @@ CONTROLS = ("memories", "noise", "drawing", "network", "steps", "charts", "inspe
 
 
 def to_query(setup: Setup, edits: Sequence[Edit] = (), hide: Sequence[str] = ()) -> str:
-    fields = msgspec.to_builtins(setup)
+    fields = setup.as_dict()
     if setup.off:
         fields["off"] = ".".join(map(str, setup.off))
     fields |= {name: "true" for name, value in fields.items() if value is True}
@@ -25,7 +27,7 @@ def to_query(setup: Setup, edits: Sequence[Edit] = (), hide: Sequence[str] = ())
         # The leading 1 keeps the leading zeros.
         fields["cue"] = _to_text(int("1" + setup.cue, 2).to_bytes(len(setup.cue) // 8 + 1))
     if setup.checkpoint:
-        fields["checkpoint"] = _packed(setup.checkpoint)
+        fields["checkpoint"] = _packed(fields["checkpoint"])
     if edits:
         fields["edits"] = _packed(edits)
     if hide:
@@ -35,9 +37,7 @@ def to_query(setup: Setup, edits: Sequence[Edit] = (), hide: Sequence[str] = ())
 
 def from_query(query: Mapping[str, str]) -> Recipe | None:
     """The run that a query describes, if any. Mail and chat apps add fields; those are ignored."""
-    fields: dict[str, Any] = {
-        name: query[name] for name in Setup.__struct_fields__ if name in query
-    }
+    fields: dict[str, Any] = {name: query[name] for name in fields_of(Setup) if name in query}
     if not fields and "edits" not in query:
         return None
     if "off" in fields:

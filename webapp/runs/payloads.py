@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hopfield_lab.core.activation import cold_bars
-from hopfield_lab.core.dynamics import Flips
+from hopfield_lab.core.dynamics import TIES
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.run import Flips
 from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -16,7 +16,7 @@ def snapshot(timeline: Timeline) -> Payload:
     run, model, original = timeline.run, timeline.model, timeline.stored_original
     rows, cols = model.patterns.shape
     return {
-        "setup": timeline.setup,
+        "setup": timeline.setup.as_dict(),
         "edits": timeline.edits,
         "edit_energies": timeline.edit_energies,
         "rows": rows,
@@ -115,17 +115,17 @@ def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Paylo
 
     dynamics = timeline.dynamics_at(time)
     pushes = network.pushes(state, neuron)
-    sums = np.full(network.size, pushes.sum() * network.scale)
-    net = float(network.net_from(sums)[neuron])
-    wants = cold_bars(network, dynamics.tie).would_flip(sums, state)[neuron]
+    net = float(network.rounded(pushes.sum() - network.threshold[neuron]))
+    before = int(state[neuron])
     temperature = dynamics.temperature_at(time // network.size)
+    after = -before if flipped else before if temperature else TIES[dynamics.tie](net, before)
     return {
         "seq": seq,
         "neuron": neuron,
         "flipped": flipped,
         "stayed": stayed,
-        "before": int(state[neuron]),
-        "after": int(-state[neuron] if flipped or (wants and not temperature) else state[neuron]),
+        "before": before,
+        "after": after,
         "net": net,
         "up": float(pushes[pushes > 0].sum()),
         "down": float(pushes[pushes < 0].sum()),

@@ -5,11 +5,12 @@ import secrets
 import time
 from collections.abc import Sequence
 
-from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.randomness import MAX_SEED
+from hopfield_lab.core.run import Flips
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.runs import payloads
-from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.runs.recipe import merged
 from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline, check_neurons
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -55,7 +56,7 @@ class Player:
         if seed is None:
             used = (setup.pmax1, setup.pmax2) != (1, 1)
             seed = (self.timeline.seed + used) % (MAX_SEED + 1)
-        self.restart(setup.merged({"pmax1": pmax1, "pmax2": pmax2, "seed": seed, "cue": None}))
+        self.restart(merged(setup, {"pmax1": pmax1, "pmax2": pmax2, "seed": seed, "cue": None}))
 
     def set_cells(self, cells: Sequence[int], value: int, *, at_start: bool = False) -> None:
         """With `at_start`, a run that has begun goes back to its start, and that is changed."""

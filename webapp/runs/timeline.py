@@ -2,32 +2,25 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from hopfield_lab.core.activation import Dynamics
-from hopfield_lab.core.dynamics import UNLIMITED, Flips, Run, Stop
+from hopfield_lab.core.dynamics import Dynamics
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, from_bits, to_bits
 from hopfield_lab.core.randomness import check_seed
+from hopfield_lab.core.run import UNLIMITED, Flips, Run, Stop
+from hopfield_lab.core.setup import Checkpoint, Setup
 from hopfield_lab.core.verdict import Verdict, judge
-from hopfield_lab.webapp.runs.network_cache import Model
-from hopfield_lab.webapp.runs.setup import (
-    MAX_EDITED_CELLS,
-    MAX_EDITS,
-    Checkpoint,
-    Edit,
-    Recipe,
-    Setup,
-)
+from hopfield_lab.webapp.runs.recipe import MAX_EDITED_CELLS, MAX_EDITS, Edit, Recipe
 
 # Past either of these a run forgets its log and goes on from a checkpoint,
 # so an endless one has bounded memory.
 MAX_FLIPS = 20_000
 MAX_UPDATES = 500_000
-SLICE_UPDATES = 512
+SLICE_UPDATES = 128
 
 
 class Timeline:
@@ -71,12 +64,9 @@ class Timeline:
         timeline = cls(model, recipe.setup)
 
         def run_until(time: int) -> None:
-            while timeline.run.time < time and timeline.run.stop is None:
-                if timeline.is_full(slack=2):
-                    raise InputError("time is later than any run is kept for.")
-                timeline.advance(updates=min(time - timeline.run.time, SLICE_UPDATES))
-                if timeline.run.time < time:
-                    give_way()
+            timeline.play_out(give_way, until=time, slack=2)
+            if timeline.run.time < time and not timeline.run.stop:
+                raise InputError("time is later than any run is kept for.")
 
         for edit in recipe.edits:
             run_until(edit.time)
@@ -94,6 +84,15 @@ class Timeline:
         elif seq < timeline.seq or not recipe.time:
             timeline.seek(seq)
         return timeline
+
+    def play_out(
+        self, give_way: Callable[[], None], until: int = UNLIMITED, slack: int = 1
+    ) -> None:
+        """Go on until the run ends, reaches that time or fills its log."""
+        while not (self.run.stop or self.run.time >= until or self.is_full(slack)):
+            self.advance(updates=min(until - self.run.time, SLICE_UPDATES))
+            if self.run.time < until:
+                give_way()
 
     def recipe(self) -> Recipe:
         return Recipe(
@@ -173,12 +172,12 @@ class Timeline:
         return np.where(odd, -self.log_start, self.log_start)
 
     def dynamics_at(self, time: int) -> Dynamics:
-        dynamics = self.setup.dynamics()
+        dynamics = self.setup
         for edit in self.edits[: bisect_right(self.edits, time, key=lambda edit: edit.time)]:
             if edit.temperature is not None:
                 sweep = edit.time // self.cue.size
                 heat, cool_down = edit.temperature, edit.cool_down
-                dynamics = replace(dynamics, temperature=heat, cool_down=cool_down, cool_from=sweep)
+                dynamics = dynamics.changed(temperature=heat, cool_down=cool_down, cool_from=sweep)
         return dynamics
 
     def edit(self, cells: tuple[int, ...], temperature: float | None, cool_down: int) -> None:

@@ -65,7 +65,7 @@ class Housekeeping:
 
         That stalls everyone for a time that grows with their number, so it waits for as many to go.
         """
-        self._hub.networks.forget_idle()
+        self._hub.networks.cache.forget_idle()
         self._hub.people.forget_settled()
         if self._hub.departures > max(len(self._hub.connections), FEWEST_DEPARTURES):
             self._hub.departures = 0

@@ -10,7 +10,7 @@ from flask_socketio import ConnectionRefusedError, SocketIO
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.server.capacity import Capacity
 from hopfield_lab.webapp.server.clock import Clock
@@ -19,9 +19,9 @@ from hopfield_lab.webapp.sockets.connection import REQUEST_BURST, Connection
 from hopfield_lab.webapp.storage.db import Database
 from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.browser import request_browser
-from hopfield_lab.webapp.web.messages import Message, Payload, parse
+from hopfield_lab.webapp.web.messages import Payload, parse
 
-M = TypeVar("M", bound=Message)
+M = TypeVar("M")
 
 STATUS_OF_CODE = {
     "forbidden": 403,
@@ -38,12 +38,14 @@ log = logging.getLogger(__name__)
 
 
 class Hub:
-    def __init__(self, config: Config, socketio: SocketIO) -> None:
+    def __init__(
+        self, config: Config, socketio: SocketIO, db: Database, networks: Networks
+    ) -> None:
         self.config = config
         self.socketio = socketio
         self.clock = Clock()
-        self.db = Database(config)
-        self.networks = NetworkCache()
+        self.db = db
+        self.networks = networks
         self.people = People()
         self.connections: dict[str, Connection] = {}
         self.capacity = Capacity(config.capacity, self.connections, self.clock)
@@ -52,7 +54,7 @@ class Hub:
         self.departures = 0
         self.closers: list[Callable[[], None]] = []
         """Called when the server stops, to save what is still in memory."""
-        self.events: dict[str, type[Message]] = {}
+        self.events: dict[str, type] = {}
         socketio.on_event("connect", self._connect)
         socketio.on_event("disconnect", self._disconnect)
         socketio.server.on("*", self._unknown_event)

@@ -2,9 +2,10 @@
 
 import time
 
-from hopfield_lab.webapp.runs.network_cache import Model
+from hopfield_lab.core.network_cache import Model
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.runs.player import News, Player
-from hopfield_lab.webapp.runs.setup import Recipe, Setup
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets.connection import Connection

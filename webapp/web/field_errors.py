@@ -8,6 +8,7 @@ import msgspec
 from msgspec import inspect
 
 from hopfield_lab.core.errors import InputError, shown
+from hopfield_lab.core.fields import fields_of
 
 
 class Label(str):
@@ -24,8 +25,15 @@ def field_error(
         if named[1] == "contains unknown":
             return InputError("There is no field named {field}.", field=field)
         return InputError("The field {field} is missing.", field=field)
+    # A setup checks its own fields, and knows their names but not where it is in the message.
+    refused = error.__cause__ if isinstance(error.__cause__, InputError) else None
+    if refused and "field" not in refused.values:
+        return refused
+    path += f".{refused.values['field']}" if refused else ""
     expected, title, value = _follow(path, _type_of(kind), data)
     field = Label(title) if title and by_label else path.strip(".") or "message"
+    if refused:
+        return InputError(refused.template, **refused.values | {"field": field}, code=refused.code)
     return _mismatch(field, expected, value)
 
 
@@ -36,8 +44,8 @@ def _follow(path: str, expected: Any, value: Any) -> tuple[object, str | None, o
     """The type, the title and the value at a path such as `.edits[0].time`."""
     expected, title = _unwrapped(expected)
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
-        if name and isinstance(expected, inspect.StructType):
-            inner = next(each.type for each in expected.fields if each.encode_name == name)
+        if name and isinstance(expected, (inspect.StructType, inspect.DataclassType)):
+            inner = field_type(expected, name)
             value = value[name]
         elif index.isdigit() and isinstance(expected, inspect.CollectionType):
             inner, value = expected.item_type, value[int(index)]
@@ -45,6 +53,16 @@ def _follow(path: str, expected: Any, value: Any) -> tuple[object, str | None, o
             return None, None, None
         expected, title = _unwrapped(inner)
     return expected, title, value
+
+
+def field_type(owner: inspect.StructType | inspect.DataclassType, name: str) -> inspect.Type:
+    """A setup's limits and labels are in its own form, and are given here in msgspec's."""
+    found = next(each.type for each in owner.fields if each.encode_name == name)
+    about = fields_of(owner.cls)[name].metadata if isinstance(owner, inspect.DataclassType) else {}
+    if "low" not in about:
+        return found
+    limited = msgspec.structs.replace(_unwrapped(found)[0], ge=about["low"], le=about["high"])
+    return inspect.Metadata(limited, extra_json_schema={"title": about["label"]})
 
 
 def _unwrapped(expected: Any) -> tuple[Any, str | None]:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.fields import Checked
 from hopfield_lab.webapp.web.field_errors import field_error
 
 M = TypeVar("M")
@@ -23,11 +24,20 @@ def parse(data: object, kind: type[M], *, from_text: bool = False) -> M:
     `from_text` is for a query or a file: numbers may be strings, and fields go by their names.
     """
     try:
-        return msgspec.convert(data, kind, strict=not from_text)
+        message = msgspec.convert(data, kind, strict=not from_text)
     except msgspec.ValidationError as error:
-        if isinstance(error.__cause__, InputError):
-            raise error.__cause__ from None
         raise field_error(error, data, kind, by_label=not from_text) from error
+    _refuse_unknown_fields(data, message, "")
+    return message
+
+
+def _refuse_unknown_fields(data: object, parsed: Any, path: str) -> None:
+    """msgspec does this for its own classes, but not for a setup."""
+    if isinstance(data, dict) and isinstance(parsed, (Message, Checked)):
+        for name, value in data.items():
+            if isinstance(parsed, Checked) and name not in vars(parsed):
+                raise InputError("There is no field named {field}.", field=path + str(name)[:40])
+            _refuse_unknown_fields(value, getattr(parsed, name), f"{path}{name}.")
 
 
 class FastJson:

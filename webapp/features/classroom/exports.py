@@ -11,7 +11,7 @@ from hopfield_lab.webapp.features.classroom.records import RECALLED
 from hopfield_lab.webapp.features.classroom.tables import SavedRun
 from hopfield_lab.webapp.roster.tables import Student
 from hopfield_lab.webapp.runs import links
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 
 Rows = Iterator[Sequence[object]]
 
@@ -37,7 +37,7 @@ def runs(session: Session, class_id: int, link_base: str) -> Rows:
     )
     for *who, finished, stored, verdict in session.execute(query):
         recipe = msgspec.convert(stored, Recipe)
-        setup = msgspec.structs.asdict(recipe.setup)
+        setup = dict(vars(recipe.setup))
         setup["off"] = " ".join(map(str, recipe.setup.off))
         if recipe.setup.cue is not None:
             setup["pmax1"] = setup["pmax2"] = None  # noise did not make this start

@@ -20,7 +20,7 @@ from hopfield_lab.webapp.features.classroom.saver import Saver
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.tables import Classroom, Pass
 from hopfield_lab.webapp.runs import payloads
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.sockets.connection import Connection
 from hopfield_lab.webapp.sockets.hub import Hub

@@ -6,7 +6,6 @@ makes a place beside the others. A new tab opens the one that was worked on last
 
 from dataclasses import dataclass
 
-import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
@@ -85,7 +84,7 @@ class OpenPlace:
             "student_id": self.student_id,
             "replaces": replaces,
             "fingerprint": self.replaces,
-            "recipe": msgspec.to_builtins(recipe),
+            "recipe": recipe.as_dict(),
             "picture": picture_of(timeline),
             "exercise": self.exercise,
             "tab": self.tab,

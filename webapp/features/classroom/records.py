@@ -15,7 +15,6 @@ from hopfield_lab.webapp.features.classroom.tables import SavedRun
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.fingerprint import fingerprint
-from hopfield_lab.webapp.runs.setup import START_FIELDS, Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.web.messages import Payload
@@ -29,11 +28,6 @@ RECALLED = func.count(case((SavedRun.kind == "recalled", 1)))
 OWNER = Classroom.code + "-" + cast(Student.id, Text)
 """A student's key as an owner."""
 quota.count_rows(SavedRun, OWNER, Student, Classroom)
-NETWORK_DEFAULTS = {
-    name: value
-    for name, value in msgspec.structs.asdict(Setup()).items()
-    if name not in START_FIELDS
-}
 
 
 def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
@@ -42,8 +36,6 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
     if verdict is None:
         raise InputError("That run has not finished.")
     verdict.pop("other_state", None)
-    settings = {name: getattr(timeline.setup, name) for name in NETWORK_DEFAULTS}
-    network = {name: value for name, value in settings.items() if value != NETWORK_DEFAULTS[name]}
     rows, cols = timeline.model.patterns.shape
     cue, state = to_base64(timeline.cue), to_base64(timeline.run.state)
     return {
@@ -51,12 +43,12 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
         "student_id": student_id,
         "fingerprint": fingerprint(timeline.recipe()),
         "finished": time.time(),
-        "network": msgspec.json.encode(network).decode(),
+        "network": msgspec.json.encode(timeline.setup.without_start()).decode(),
         "noise": _noise(timeline),
         "kind": verdict["kind"],
         "verdict": verdict,
         "pictures": {"rows": rows, "cols": cols, "cue": cue, "state": state},
-        "recipe": msgspec.to_builtins(timeline.recipe().rewound()),
+        "recipe": timeline.recipe().rewound().as_dict(),
     }
 
 

@@ -26,7 +26,7 @@ from hopfield_lab.webapp.roster.access import (
     student_in,
 )
 from hopfield_lab.webapp.roster.tables import Classroom, Student
-from hopfield_lab.webapp.runs.setup import Name, Recipe
+from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets import streams

@@ -26,7 +26,7 @@ from hopfield_lab.webapp.roster.access import (
 )
 from hopfield_lab.webapp.roster.tables import PERSONAL_LENGTH, Classroom, Pass, Student, new_code
 from hopfield_lab.webapp.runs.links import CONTROLS
-from hopfield_lab.webapp.runs.setup import Name, Recipe
+from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.sockets import streams
 from hopfield_lab.webapp.sockets.connection import Connection
 from hopfield_lab.webapp.web.messages import Message, Payload
@@ -134,7 +134,7 @@ def send(registry: Registry, connection: Connection, message: Send) -> Payload:
     timeline = streams.player_of(registry.hub, connection).timeline
     is_whole = timeline.setup.checkpoint is None
     recipe = timeline.recipe().rewound() if is_whole else Recipe(setup=timeline.setup_again())
-    exercise = {"recipe": msgspec.to_builtins(recipe), "own_noise": message.own_noise}
+    exercise = {"recipe": recipe.as_dict(), "own_noise": message.own_noise}
     hidden = _controls(message.hidden)
 
     def edit(session: Session, classroom: Classroom) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import msgspec
 import numpy as np
 from msgspec import Meta
 from sqlalchemy import delete, func, select
@@ -20,7 +19,6 @@ from hopfield_lab.webapp.roster.access import (
     connection_access,
 )
 from hopfield_lab.webapp.roster.tables import Classroom
-from hopfield_lab.webapp.runs.play_out import play_out
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets.connection import Connection
@@ -47,7 +45,7 @@ def choices_for(timeline: Timeline) -> list[str]:
 def outcome_of(timeline: Timeline, choices: list[str]) -> str:
     """The right choice for this run, whatever the teacher goes on to show."""
     copy = Timeline.replay(timeline.model, timeline.recipe(), give_way)
-    play_out(copy)
+    copy.play_out(give_way)
     if (verdict := copy.verdict()) is None:
         return "else"
     is_memory = verdict.kind in ("recalled", "other")
@@ -104,7 +102,7 @@ def ask(hub: Hub, connection: Connection, message: InClass) -> Payload:
         raise InputError("To ask, present a run that has not ended yet.")
     poll = Poll(class_id=classroom.id, presenter=classroom.presenter, choices=choices_for(timeline))
     poll.setup, poll.outcome = (
-        msgspec.to_builtins(timeline.setup),
+        timeline.setup.as_dict(),
         outcome_of(timeline, poll.choices),
     )
 

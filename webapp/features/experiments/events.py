@@ -32,7 +32,7 @@ def start(jobs: Jobs, hub: Hub, connection: Connection, wanted: ExperimentReques
         "settings": experiment.settings,
         "columns": experiment.columns,
         "curves": experiment.curves(),
-        "shape": dict(zip(("rows", "cols"), experiment.subject.whole_set.shape, strict=True)),
+        "shape": dict(zip(("rows", "cols"), experiment.own.whole_set.shape, strict=True)),
         "has_run": wanted.drawn_run is not None,
         **_news(job, connection),
     }

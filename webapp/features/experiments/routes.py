@@ -11,20 +11,20 @@ from msgspec import Meta
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
-from hopfield_lab.core.experiments.experiment import Pick
+from hopfield_lab.core.experiments.experiment import MOST_SWEEPS, Pick
 from hopfield_lab.core.experiments.listing import Trial, find_trials
 from hopfield_lab.core.experiments.parameters import Parameter
-from hopfield_lab.core.experiments.subject import MOST_SWEEPS
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.experiments.jobs import Jobs
 from hopfield_lab.webapp.features.experiments.request import (
     BUDGET,
     ExperimentRequest,
-    OrderSetup,
+    ExperimentSetup,
     from_query,
 )
 from hopfield_lab.webapp.runs import links
-from hopfield_lab.webapp.runs.setup import Count, Name, Setup
+from hopfield_lab.webapp.runs.recipe import Count, Name
 from hopfield_lab.webapp.server import event_loop, workers
 from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.web import i18n
@@ -68,7 +68,11 @@ def page() -> str:
         for name, kind in EXPERIMENTS.items()
     ]
     try:
-        data["order"] = msgspec.to_builtins(from_query(request.args))
+        wanted = from_query(request.args)
+        data["order"] = msgspec.structs.asdict(wanted) | {
+            "setup": wanted.setup.as_dict(),
+            "run": wanted.run and wanted.run.as_dict(),
+        }
         data["linked"] = lab.get("link") is not None
     except InputError as error:
         data["link_error"] = i18n.explain(error, i18n.request_language())
@@ -140,7 +144,7 @@ def curve() -> Payload:
     asked = parse(request.get_json(), Curve)
     # One seed for all, so that a whole class shares one result.
     shared = asked.setup.changed(seed=None, max_sweeps=min(asked.setup.max_sweeps, MOST_SWEEPS))
-    setup = OrderSetup(**msgspec.structs.asdict(shared))
+    setup = ExperimentSetup(**vars(shared))
     settings = {"pattern": asked.pattern, "cells": asked.cells, "max_noise": asked.max_noise}
     wanted = ExperimentRequest(setup=setup, settings={**settings, "steps": CURVE_STEPS})
     experiment = wanted.experiment(current_hub().networks)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from hopfield_lab.core.errors import InputError, check_choice
+from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.patterns import to_bits
 from hopfield_lab.core.rules import RULES
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.core.stability import look_alikes, wanting_to_flip
-from hopfield_lab.webapp.runs.network_cache import Model
-from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.threads import in_turn
 from hopfield_lab.webapp.web.messages import Payload

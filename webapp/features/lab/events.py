@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Meta
 
 from hopfield_lab.core.patterns import from_bits
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.lab.diagnosis import diagnose
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.player import MAX_SPEED
-from hopfield_lab.webapp.runs.setup import (
+from hopfield_lab.webapp.runs.recipe import (
     Bits,
     CoolDown,
     Count,
@@ -20,8 +21,8 @@ from hopfield_lab.webapp.runs.setup import (
     Pmax,
     Recipe,
     Seed,
-    Setup,
     Temperature,
+    merged,
 )
 from hopfield_lab.webapp.sockets import streams
 from hopfield_lab.webapp.sockets.connection import Connection
@@ -90,7 +91,7 @@ def restore(hub: Hub, connection: Connection, message: Recipe) -> Payload:
 def change(hub: Hub, connection: Connection, message: Change) -> Payload:
     """A pattern that is not stored is a damaged one already, so it starts without the old noise."""
     given = message.setup.keys()
-    changed = player_of(hub, connection).timeline.setup_again().merged(message.setup)
+    changed = merged(player_of(hub, connection).timeline.setup_again(), message.setup)
     if changed.off and given & {"patterns", "off", "start"} and not given & {"pmax1", "pmax2"}:
         model = streams.model_for(hub, connection, changed)
         if changed.start != "" and (changed.start or model.patterns.names[0]) not in model.names:

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, render_template, request
 from hopfield_lab.core.errors import check_choice
 from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.runs import links
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.web.lab_page import lab_data
 from hopfield_lab.webapp.web.messages import Payload, parse

@@ -9,8 +9,7 @@ from hopfield_lab.webapp.features.lab.tables import StoredTrial
 from hopfield_lab.webapp.roster.owners import Owner, owner_of
 from hopfield_lab.webapp.runs import links, payloads
 from hopfield_lab.webapp.runs.fingerprint import fingerprint
-from hopfield_lab.webapp.runs.play_out import play_out
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets.connection import Connection
@@ -76,12 +75,12 @@ def _described(hub: Hub, trial: Trial) -> Payload | None:
     recipe, verdict = trial.recipe, trial.verdict
     if verdict is None:
         timeline = Timeline.replay(hub.networks.get(recipe.setup), recipe, give_way)
-        play_out(timeline)
+        timeline.play_out(give_way)
         if (verdict := payloads.verdict(timeline)) is None:
             return None
     verdict = {name: value for name, value in verdict.items() if name != "other_state"}
     recipe = recipe.rewound()
-    again = msgspec.to_builtins({"setup": recipe.setup, "edits": recipe.edits, "seq": 0})
+    again = msgspec.to_builtins({"setup": recipe.setup.as_dict(), "edits": recipe.edits, "seq": 0})
     return {
         "recipe": again,
         "verdict": verdict,

@@ -13,7 +13,7 @@ from hopfield_lab.core.glyphs import glyphs
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import MAX_PATTERNS, Cells, PatternSet, check_limits, from_bits
 from hopfield_lab.core.randomness import check_seed
-from hopfield_lab.webapp.runs.setup import Bits, Indices, Name, Seed
+from hopfield_lab.webapp.runs.recipe import Bits, Indices, Name, Seed
 from hopfield_lab.webapp.server.threads import in_turn
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.storage.pattern_store import store_set

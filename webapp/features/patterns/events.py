@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from hopfield_lab.core.errors import InputError, check_choice
+from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.patterns import MAX_PATTERNS, to_bits
 from hopfield_lab.core.stability import wanting_to_flip
 from hopfield_lab.webapp.features.patterns import editing, weights, whole_runs
-from hopfield_lab.webapp.runs.network_cache import Model
-from hopfield_lab.webapp.runs.play_out import play_out
-from hopfield_lab.webapp.runs.setup import Count, Name, Neuron
+from hopfield_lab.webapp.runs.recipe import Count, Name, Neuron
 from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
+from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.server.threads import in_turn
 from hopfield_lab.webapp.sockets import streams
 from hopfield_lab.webapp.sockets.connection import Connection
@@ -100,7 +100,7 @@ def compare(hub: Hub, connection: Connection, message: Compare) -> Payload:
         change["self_connections"] = setup.self_connections
     other = setup.changed(**change)
     timeline = in_turn(Timeline, streams.model_for(hub, connection, other), other)
-    play_out(timeline)
+    timeline.play_out(give_way)
     return whole_runs.outcome(timeline) | {"setup": other}
 
 

@@ -19,8 +19,7 @@ from hopfield_lab.core.formats import (
 from hopfield_lab.core.rules import check_rule
 from hopfield_lab.webapp.features.patterns import jobs, whole_runs
 from hopfield_lab.webapp.features.patterns.own_sets import cue_only, tidy_title
-from hopfield_lab.webapp.runs.play_out import play_out
-from hopfield_lab.webapp.runs.setup import Recipe
+from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server import event_loop, workers
 from hopfield_lab.webapp.server.fair_share import give_way
@@ -95,7 +94,7 @@ def run(format: str) -> Response:
     timeline = Timeline.replay(current_hub().networks.get(recipe.setup), recipe, give_way)
     dynamics = timeline.run.dynamics
     if not (timeline.flips and dynamics.temperature and not dynamics.cool_down):
-        play_out(timeline)
+        timeline.play_out(give_way)
     log, by_hand = in_turn(whole_runs.changes, timeline)
     cue = timeline.log_start.reshape(timeline.model.patterns.shape)
     if format == "csv":

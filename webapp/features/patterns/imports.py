@@ -22,7 +22,7 @@ from hopfield_lab.webapp.features.patterns.editing import (
     memories_of,
 )
 from hopfield_lab.webapp.features.patterns.own_sets import tidy_title
-from hopfield_lab.webapp.runs.setup import Indices, Name
+from hopfield_lab.webapp.runs.recipe import Indices, Name
 from hopfield_lab.webapp.server import event_loop, workers
 from hopfield_lab.webapp.server.threads import Turns
 from hopfield_lab.webapp.sockets.hub import current_hub

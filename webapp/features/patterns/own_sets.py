@@ -14,7 +14,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.webapp.features.patterns.tables import OwnSet, SetVersion
 from hopfield_lab.webapp.roster.owners import Owner
-from hopfield_lab.webapp.runs.setup import Indices, Name
+from hopfield_lab.webapp.runs.recipe import Indices, Name
 from hopfield_lab.webapp.storage.quota import use_room
 from hopfield_lab.webapp.web.messages import Message, Payload
 

@@ -5,11 +5,12 @@ from base64 import b64encode
 import numpy as np
 
 from hopfield_lab.core.errors import InputError, check_choice
+from hopfield_lab.core.fast.hebb import HebbNetwork
 from hopfield_lab.core.modern import OverlapNetwork
-from hopfield_lab.core.network import HebbNetwork, Network, WeightNetwork
+from hopfield_lab.core.network import Network, WeightNetwork
+from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.patterns import Cells, Floats, Numbers, to_bits
 from hopfield_lab.core.stability import overlaps
-from hopfield_lab.webapp.runs.network_cache import Model
 from hopfield_lab.webapp.web.messages import Payload
 
 MOST_PIXELS = 256
@@ -35,22 +36,23 @@ def matrix(network: Network, upto: int | None, around: tuple[int, int] | None) -
     areas = np.outer(counts, _block_sums(np.ones(network.size)[cols], pixel))
     if isinstance(weighted, HebbNetwork):
         # The sums of XᵀX over blocks come from the sums of X, which has far fewer entries.
-        x = weighted.memories[:upto]
+        x = weighted.compact.memories[:upto]
         sums = _block_sums(x[:, rows], pixel).T @ _block_sums(x[:, cols], pixel)
-        if weighted.missing_diagonal and rows == cols:
+        if weighted.compact.missing_diagonal and rows == cols:
             sums -= np.diag(counts * len(x))
+        sums /= network.size
     else:
-        sums = _square_sums(weighted.steps[rows, cols], pixel) / 2
-    return _picture(sums / areas / network.scale, pixel) | {"top": rows.start, "left": cols.start}
+        sums = _square_sums(weighted.matrix[rows, cols], pixel)
+    return _picture(sums / areas, pixel) | {"top": rows.start, "left": cols.start}
 
 
 def weights_of(network: Network, neuron: int, upto: int | None) -> Payload:
     weighted = _with_weights(network, upto)
-    weights = weighted.weights_of(neuron)
+    weights = weighted.matrix[neuron]
     if isinstance(weighted, HebbNetwork) and upto:
-        later = weighted.memories[upto:]
+        later = weighted.compact.memories[upto:]
         weights = weights - (later[:, neuron] @ later).astype(np.float64) / network.size
-        weights[neuron] = 0 if weighted.missing_diagonal else upto / network.size
+        weights[neuron] = 0 if weighted.compact.missing_diagonal else upto / network.size
     return {"neuron": neuron, "weights": weights.round(7).tolist()}
 
 
@@ -97,9 +99,9 @@ def hebb_votes(model: Model, name: str) -> Payload:
         raise InputError("Only Hebb’s rule adds up one term for each pattern.")
     place = names.index(check_choice("name", name, names))
     pattern = network.patterns[place]
-    neuron = int((network.net_from(network.sums(pattern)) * pattern).argmin())
+    neuron = int((network.net(pattern) * pattern).round(9).argmin())
     agree = network.patterns[:, neuron] * pattern[neuron]
-    own_cell = bool(network.missing_diagonal) / network.size
+    own_cell = bool(network.compact.missing_diagonal) / network.size
     votes = agree * overlaps(network.patterns, pattern) - own_cell
     others = [at for at in _strongest(votes, LISTED_VOTES + 1) if at != place][:LISTED_VOTES]
     return {

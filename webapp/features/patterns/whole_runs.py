@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from hopfield_lab.core.dynamics import Flips
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.run import Flips
 from hopfield_lab.webapp.runs import payloads
-from hopfield_lab.webapp.runs.setup import Edit
+from hopfield_lab.webapp.runs.recipe import Edit
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.web.messages import Payload
 

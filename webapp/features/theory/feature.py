@@ -1,11 +1,10 @@
-import msgspec
 from flask import Flask, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from hopfield_lab.core.network import WeightNetwork
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.theory.figures import Figure, figures
 from hopfield_lab.webapp.runs.links import to_query
-from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.sockets.hub import Hub, current_hub
 from hopfield_lab.webapp.web.i18n import gettext
 from hopfield_lab.webapp.web.messages import Payload, parse
@@ -31,7 +30,7 @@ def open_in_lab() -> Response:
 
 def _describe(figure: Figure) -> Payload:
     choices = [
-        {"label": gettext(label), "setup": msgspec.to_builtins(setup)}
+        {"label": gettext(label), "setup": setup.as_dict()}
         for label, setup in figure.choices.items()
     ]
     described = {"choices": choices, "shows": figure.shows, "speed": figure.speed}

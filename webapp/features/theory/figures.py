@@ -6,7 +6,7 @@ from hopfield_lab.core.errors import N_
 from hopfield_lab.core.noise import perturb, random_patterns
 from hopfield_lab.core.patterns import from_mask, to_bits
 from hopfield_lab.core.presets import preset
-from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.core.setup import Setup
 
 
 @dataclass(frozen=True)

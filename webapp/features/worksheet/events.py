@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, field
 
 from hopfield_lab.core.errors import InputError
@@ -27,7 +26,7 @@ from hopfield_lab.webapp.features.worksheet.workspaces import (
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import Access, Code
 from hopfield_lab.webapp.roster.listening import listen
-from hopfield_lab.webapp.runs.setup import Name, Recipe
+from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.sockets.connection import Connection
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Message, Payload
@@ -111,7 +110,7 @@ def keep_run(hub: Hub, connection: Connection, message: KeepRun) -> Payload:
 
     def keep(fresh: Workspace) -> None:
         versions.check(connection, fresh, task, "run", message.replaces)
-        fresh.progress_to_change(task).recipe = msgspec.to_builtins(message.recipe)
+        fresh.progress_to_change(task).recipe = message.recipe.as_dict()
 
     return {
         "versions": versions.show(

@@ -93,7 +93,7 @@ def record(
 ) -> None:
     """Add an attempt. This runs in the transaction, so guesses sent together each cost a try."""
     check_not_final(task, progress)
-    run = answer.recipe and (answer.recipe.setup, answer.recipe.edits)
+    run = answer.recipe and (answer.recipe.setup.as_dict(), answer.recipe.edits)
     meant = msgspec.json.encode([problem.meaning(answer.values), run], order="sorted")
     fingerprint = hashlib.sha256(meant).hexdigest()[:16]
     words = outcome.praise if isinstance(outcome, Right) else outcome

@@ -9,7 +9,7 @@ import msgspec
 from hopfield_lab.webapp.features.worksheet.simulator import Simulator
 from hopfield_lab.webapp.features.worksheet.tasks import KINDS
 from hopfield_lab.webapp.features.worksheet.tasks.base import Options, Problem
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.runs.networks import Networks
 
 Text = dict[str, str]
 """The same words in each language that the author gave."""
@@ -66,16 +66,16 @@ def from_json(stored: str) -> Sheet:
 
 
 def problem_for(
-    networks: NetworkCache, task: Task, seed: str, begun_with: dict[str, Any] | None = None
+    networks: Networks, task: Task, seed: str, begun_with: dict[str, Any] | None = None
 ) -> Problem[Any]:
     return _problem(networks, task.kind, task.settings(begun_with), f"{seed} {task.id}")
 
 
 @lru_cache(maxsize=8192)
-def _problem(networks: NetworkCache, kind: str, options: Options, seed: str) -> Problem[Any]:
+def _problem(networks: Networks, kind: str, options: Options, seed: str) -> Problem[Any]:
     return KINDS[kind](_simulator(networks), options, seed)
 
 
 @lru_cache(maxsize=1)
-def _simulator(networks: NetworkCache) -> Simulator:
+def _simulator(networks: Networks) -> Simulator:
     return Simulator(networks)

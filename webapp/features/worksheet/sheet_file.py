@@ -20,7 +20,7 @@ from hopfield_lab.core.presets import PRESETS, is_preset, preset
 from hopfield_lab.webapp.features.worksheet.sheet import Sheet, Task, Text, problem_for
 from hopfield_lab.webapp.features.worksheet.tasks import KINDS
 from hopfield_lab.webapp.features.worksheet.tasks.base import Answer
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.server.threads import in_turn
 from hopfield_lab.webapp.web import i18n
@@ -115,7 +115,7 @@ def with_ids(source: str, sheet: Sheet) -> str:
     return tomlkit.dumps(document)
 
 
-def rehearse(sheet: Sheet, networks: NetworkCache, language: str) -> None:
+def rehearse(sheet: Sheet, networks: Networks, language: str) -> None:
     """Pose and solve each task a few times, so that a class never meets one that cannot be done."""
     for task in sheet.tasks:
         with _blaming(N_("Task {place}: {problem}"), task.number, language):

@@ -1,16 +1,19 @@
 """Where tasks run their networks, without holding up anyone's stream."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hopfield_lab.core.batch import recall_many
+from hopfield_lab.core.fast.batch import recall_many
+from hopfield_lab.core.network import Network
 from hopfield_lab.core.noise import perturb
 from hopfield_lab.core.patterns import Cells, to_bits
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.runs import links, payloads
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
-from hopfield_lab.webapp.runs.setup import Edit, Recipe, Setup
+from hopfield_lab.webapp.runs.networks import Networks
+from hopfield_lab.webapp.runs.recipe import Edit, Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.server.fair_share import give_way
@@ -22,9 +25,17 @@ T = TypeVar("T")
 MOST_ENERGY_POINTS = 150
 
 
+class _Fact:
+    def __init__(self) -> None:
+        self.lock = event_loop.turnstile()
+        self.values: list[Any] = []
+        """Empty until it is computed."""
+
+
 class Simulator:
-    def __init__(self, networks: NetworkCache) -> None:
+    def __init__(self, networks: Networks) -> None:
         self.networks = networks
+        self._facts = WeakKeyDictionary[Network, dict[object, _Fact]]()
         # More threads would leave the event loop too small a share of the GIL.
         self._batch = Turns(2).run
 
@@ -58,12 +69,12 @@ class Simulator:
 
     def fact(self, setup: Setup, key: object, compute: Callable[[], T]) -> T:
         """What is true of a network for every student is computed once, and kept with it."""
-        cache = self.networks.get(setup).network.cache
-        if key not in cache:
-            with cache.setdefault(("lock", key), event_loop.turnstile()):
-                if key not in cache:
-                    cache[key] = compute()
-        known: T = cache[key]
+        facts = self._facts.setdefault(self.networks.get(setup).network, {})
+        fact = facts.setdefault(key, _Fact())
+        with fact.lock:
+            if not fact.values:
+                fact.values.append(compute())
+        known: T = fact.values[0]
         return known
 
 

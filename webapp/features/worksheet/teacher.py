@@ -22,7 +22,7 @@ from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import Access, Id, InClass, class_taught, student_in
 from hopfield_lab.webapp.roster.listening import listen
 from hopfield_lab.webapp.roster.tables import Classroom
-from hopfield_lab.webapp.runs.setup import Name
+from hopfield_lab.webapp.runs.recipe import Name
 from hopfield_lab.webapp.sockets.connection import Connection
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.i18n import translate

@@ -3,17 +3,15 @@
 import time
 from typing import Any
 
-import msgspec
-
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.worksheet import marking
 from hopfield_lab.webapp.features.worksheet.sheet import Task, in_language
 from hopfield_lab.webapp.features.worksheet.simulator import record_of
 from hopfield_lab.webapp.features.worksheet.tasks.base import Problem
 from hopfield_lab.webapp.features.worksheet.workspaces import Workspace
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
-from hopfield_lab.webapp.runs.setup import Setup
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.browser import digest
 from hopfield_lab.webapp.web.messages import Payload
@@ -65,7 +63,7 @@ def hint(attempt: Payload, language: str) -> str:
     return i18n.translate(attempt["words"], language, **attempt["with"])
 
 
-def task_view(networks: NetworkCache, workspace: Workspace, task: Task, language: str) -> Payload:
+def task_view(networks: Networks, workspace: Workspace, task: Task, language: str) -> Payload:
     """All that a student may see of a task."""
     problem, progress = workspace.problem(networks, task), workspace.progress(task)
     concealed = workspace.is_concealed(task)
@@ -94,7 +92,7 @@ def task_view(networks: NetworkCache, workspace: Workspace, task: Task, language
         "takes_run": problem.takes_run,
         "parts": problem.parts,
         "concealed": concealed,
-        "setup": _without_defaults(setup),
+        "setup": (setup).as_dict(),
         "shows": () if concealed else problem.shows,
         "draft": progress.draft,
         "attempts": attempts,
@@ -107,20 +105,13 @@ def task_view(networks: NetworkCache, workspace: Workspace, task: Task, language
     }
 
 
-def _without_defaults(setup: Setup) -> Payload:
-    fields = msgspec.to_builtins(setup).items()
-    return {name: value for name, value in fields if getattr(setup, name) != getattr(Setup(), name)}
-
-
 def _stand_in(problem: Problem[Any]) -> Setup:
     """The task's cells on an unrelated network, whose energy and flips give nothing away."""
     cells = problem.setup.cue or to_bits(problem.simulator.original(problem.setup))
     return Setup(patterns=f"random-1x{len(cells)}-1-0", start="", cue=cells, seed=0)
 
 
-def model_answer(
-    networks: NetworkCache, workspace: Workspace, task: Task, language: str
-) -> Payload:
+def model_answer(networks: Networks, workspace: Workspace, task: Task, language: str) -> Payload:
     """For the teacher alone: the guide, and an answer for this student's numbers."""
     problem = workspace.problem(networks, task)
     try:
@@ -138,7 +129,7 @@ def model_answer(
 
 
 def report(
-    networks: NetworkCache, workspace: Workspace, language: str, *, for_teacher: bool = False
+    networks: Networks, workspace: Workspace, language: str, *, for_teacher: bool = False
 ) -> Payload:
     """Every assigned task counts. Of one that is not open yet, a student gets only the heading."""
     tasks = [

@@ -20,7 +20,7 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import Problem
 from hopfield_lab.webapp.roster.access import as_student, find_access
 from hopfield_lab.webapp.roster.owners import GUEST
 from hopfield_lab.webapp.roster.tables import Classroom, Student
-from hopfield_lab.webapp.runs.network_cache import NetworkCache
+from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.storage.db import Database
 from hopfield_lab.webapp.web.browser import Browser
@@ -73,7 +73,7 @@ class Workspace:
     def progress_to_change(self, task: Task) -> Progress:
         return self.work.setdefault(task.id, self.progress(task))
 
-    def problem(self, networks: NetworkCache, task: Task) -> Problem[Any]:
+    def problem(self, networks: Networks, task: Task) -> Problem[Any]:
         return problem_for(networks, task, self.student_sheet.seed, self.progress(task).options)
 
     def earned(self, task: Task) -> float | None:

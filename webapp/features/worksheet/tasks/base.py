@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-import msgspec
 import numpy as np
 from msgspec import Meta
 
@@ -12,10 +11,11 @@ from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.noise import random_patterns
 from hopfield_lab.core.patterns import Numbers, to_bits
 from hopfield_lab.core.randomness import MAX_TRIAL
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.worksheet.numbers import read_number
 from hopfield_lab.webapp.features.worksheet.simulator import Simulator, record_of
 from hopfield_lab.webapp.features.worksheet.student_random import StudentRandom
-from hopfield_lab.webapp.runs.setup import Name, Recipe, Setup
+from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.messages import Message, Payload
@@ -161,7 +161,7 @@ class Problem(Generic[Settings]):
         setup, edits = answer.recipe.setup, answer.recipe.edits
         if setup.trial != self.setup.trial or setup.seed is None:
             raise InputError("That run is not from your own task. Press “Reset the lab”.")
-        for name, value in msgspec.structs.asdict(self.setup).items():
+        for name, value in vars(self.setup).items():
             if name not in self.free and getattr(setup, name) != value:
                 raise InputError(
                     "This task fixes the setting {field}. Press “Reset the lab”.", field=name

@@ -9,6 +9,7 @@ from hopfield_lab.core import recall_many, train
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import Cells, to_bits
 from hopfield_lab.core.randomness import shuffled
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.core.stability import objections
 from hopfield_lab.webapp.features.worksheet.tasks.base import (
     Answer,
@@ -25,7 +26,6 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import (
     run_answer,
     unsolvable,
 )
-from hopfield_lab.webapp.runs.setup import Setup
 
 
 class NoiseHunt(SetProblem[SetOptions]):

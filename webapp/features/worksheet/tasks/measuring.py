@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from hopfield_lab.core.errors import N_, InputError, check_choice
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.worksheet.numbers import read_number
 from hopfield_lab.webapp.features.worksheet.tasks.base import (
     Answer,
@@ -20,7 +21,6 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import (
     Words,
     unsolvable,
 )
-from hopfield_lab.webapp.runs.setup import Setup
 
 TRIALS = 200
 REFERENCE_TRIALS = 1000

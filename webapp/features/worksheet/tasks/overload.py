@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.worksheet.tasks.base import (
     Answer,
     Mistake,
@@ -18,7 +19,6 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import (
     unsolvable,
 )
 from hopfield_lab.webapp.runs import links
-from hopfield_lab.webapp.runs.setup import Setup
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.web.messages import Payload
 

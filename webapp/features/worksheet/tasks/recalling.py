@@ -20,7 +20,7 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import (
     kept,
     run_answer,
 )
-from hopfield_lab.webapp.runs.setup import Edit, Recipe
+from hopfield_lab.webapp.runs.recipe import Edit, Recipe
 
 Percent = Annotated[int, Meta(ge=5, le=45)]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hopfield_lab.core.activation import Dynamics
+from hopfield_lab.core.dynamics import Dynamics
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.fast.sweeps import sums_and_needs, sweep_in_turn
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, Numbers, from_mask
 from hopfield_lab.core.randomness import check_seed, check_trials
-from hopfield_lab.core.sweeps import sums_and_needs, sweep_in_turn
 
 # A group's working arrays stay near the processor's cache, however many cues there are.
 CELLS_IN_A_GROUP = 2**18
@@ -41,14 +41,21 @@ def recall_many(
     trials: ArrayLike | None = None,
 ) -> Recalls:
     """Run from each cue. Row k is `recall(..., trial=k)`, or `trial=trials[k]` if given."""
+    dynamics = Dynamics(
+        order=order, tie=tie, temperature=temperature, cool_down=cool_down, max_sweeps=max_sweeps
+    )
+    return run_many(network, cues, dynamics, check_seed(seed), trials)
+
+
+def run_many(
+    network: Network, cues: ArrayLike, dynamics: Dynamics, seed: int, trials: ArrayLike | None
+) -> Recalls:
     states = network.flat(cues, "cues")
     shape = np.asarray(cues).shape
     if states.ndim == 1 and shape[0] == 1 and len(shape) > 1:
         states = states[None]
     if states.ndim != 2:
         raise InputError("cues must be a stack of patterns. For one, use recall.")
-    dynamics = Dynamics(order, tie, temperature, max_sweeps, cool_down)
-    seed = check_seed(seed)
     numbers = np.arange(len(states)) if trials is None else check_trials(trials, len(states))
 
     batch = _Batch(network, states, dynamics, seed, numbers)
@@ -84,12 +91,12 @@ class _Batch:
         network, dynamics = self.network, self.dynamics
         self.sweeps[runs] = sweep + 1
         states = self.states.take(runs, axis=0)
-        bars = dynamics.bars(network, self.seed, self.trials[runs], sweep)
-        sums, need = sums_and_needs(network, states, bars)
+        heat = dynamics.heat(network.size, self.seed, self.trials[runs], sweep)
+        sums, need = sums_and_needs(network, states, dynamics.tie, heat)
         step = sums * states < need
 
         # A cold sweep changes nothing exactly when no neuron wants to flip at its start.
-        if dynamics.temperature_at(sweep) == 0 and not (moving := step.any(axis=1)).all():
+        if heat is None and not (moving := step.any(axis=1)).all():
             self.stops[runs[~moving]] = "stable"
             runs, states, sums, step = runs[moving], states[moving], sums[moving], step[moving]
             need = need[moving] if need.ndim else need

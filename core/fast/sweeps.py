@@ -2,6 +2,7 @@
 
 A sweep visits a neuron once, so until then it holds the value y that it began with. Equation (3)
 then comes down to one comparison: it flips if its *support*, y · sum, is under what it *needs*.
+A *sum* is the net input, except under Hebb's rule, where it is the whole number N Σ w·y.
 
 There are two ways through a sweep, with the same result. If many neurons will flip, all the runs
 make their first visit together, then their second, and so on. If few will, each run jumps from
@@ -11,15 +12,13 @@ one flip straight to its next.
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hopfield_lab.core.activation import Bars
+from hopfield_lab.core.fast.hebb import HebbNetwork
 from hopfield_lab.core.modern import OverlapNetwork
-from hopfield_lab.core.network import HebbNetwork, Network, WeightNetwork
-from hopfield_lab.core.patterns import Cells, Numbers
+from hopfield_lab.core.network import Network, WeightNetwork
+from hopfield_lab.core.patterns import Cells, Floats, Mask, Numbers
 from hopfield_lab.core.randomness import Words
 
-Mask = NDArray[np.bool_]
 Visit = tuple[Numbers, Numbers, Mask]
 """For each run: the neuron's *code*, its need, and a place to say whether it flipped.
 
@@ -35,19 +34,26 @@ LONG_ROW = 600
 """From this length on, a Python loop over rows costs less than gathering copies of them."""
 
 
-def sums_and_needs(network: Network, states: Cells, bars: Bars) -> tuple[Numbers, Numbers]:
+def sums_and_needs(
+    network: Network, states: Cells, tie: str, heat: Floats | None
+) -> tuple[Numbers, Numbers]:
     """Both are (K, N), except that a need which is the same for all is one number."""
-    sums = network.sums(states)
-    needs: list[Numbers] = [bars.falls_below, -bars.rises_above]
+    as_plus = np.asarray(-network.rounding if heat is None else heat)
+    as_minus = as_plus if heat is None and tie == "keep" else -as_plus
     if isinstance(network, HebbNetwork):
-        # Its sums are whole numbers, and narrow integers are several times as quick as floats.
-        whole = network.steps.dtype
+        # These sums leave θ out, and narrow integers are several times as quick as floats.
+        whole = np.int16 if network.patterns.size < 2**14 else np.int32
         most = np.iinfo(whole).max
-        sums = sums.astype(whole)
-        needs = [np.ceil(need).clip(-most, most).astype(whole) for need in needs]
-    as_plus, as_minus = needs
-    if as_plus.ndim == 1 and (np.array(needs) == as_plus[0]).all():
-        return sums, np.asarray(as_plus[0])
+        needs = (as_plus + network.threshold, as_minus - network.threshold)
+        as_plus, as_minus = (
+            np.ceil(n * network.size).clip(-most, most).astype(whole) for n in needs
+        )
+        sums = network.compact.whole_sums(states).astype(whole)
+    else:
+        sums = network.net(states)
+    first = as_plus.flat[0]
+    if heat is None and (as_plus == first).all() and (as_minus == first).all():
+        return sums, np.asarray(first)
     return sums, np.where(states > 0, as_plus, as_minus)
 
 
@@ -98,10 +104,10 @@ def _row_dots(left: Numbers, right: Numbers) -> Numbers:
 
 def _visit_by_overlaps(network: HebbNetwork, states: Cells, visits: Iterator[Visit]) -> None:
     """Under Hebb's rule a run needs only its P overlaps, and not its N sums."""
-    agreements = _by_code(network.memories.T)
+    agreements = _by_code(network.compact.memories.T)
     # A flip takes twice the agreement from each overlap, so halves are simpler to keep.
-    halves = states.astype(np.float32) @ network.memories.T / 2
-    diagonal, few = np.float32(network.missing_diagonal), halves.shape[1] <= FEW_PATTERNS
+    halves = states.astype(np.float32) @ network.compact.memories.T / 2
+    diagonal, few = np.float32(network.compact.missing_diagonal), halves.shape[1] <= FEW_PATTERNS
     for codes, need, flipped in visits:
         agree = agreements.take(codes, axis=0)
         # The support is the agreements times the overlaps, less the missing diagonal.
@@ -114,29 +120,32 @@ def _visit_by_overlaps(network: HebbNetwork, states: Cells, visits: Iterator[Vis
 
 
 def _visit_by_weights(network: WeightNetwork, sums: Numbers, visits: Iterator[Visit]) -> None:
-    starts = np.arange(0, sums.size, network.size)
+    # A flip moves a sum by twice a weight, so halves are simpler to keep.
+    halves, starts = sums / 2, np.arange(0, sums.size, network.size)
     for codes, need, flipped in visits:
         neurons, values = (codes - 1) >> 1, 1 - 2.0 * (codes & 1)
-        runs = np.less(sums.take(starts + neurons) * values, need, out=flipped).nonzero()[0]
+        runs = np.less(halves.take(starts + neurons) * values, need / 2, out=flipped).nonzero()[0]
         if network.size < LONG_ROW:
-            steps = network.steps.take(neurons[runs], axis=0)
+            steps = network.matrix.take(neurons[runs], axis=0)
             steps *= values[runs, None]
-            _subtract_rows(sums, runs, steps)
+            _subtract_rows(halves, runs, steps)
             continue
         for run, neuron, value in zip(runs.tolist(), neurons[runs], values[runs], strict=True):
-            row = sums[run]
-            (np.subtract if value > 0 else np.add)(row, network.steps[neuron], out=row)
+            row = halves[run]
+            (np.subtract if value > 0 else np.add)(row, network.matrix[neuron], out=row)
 
 
 def _visit_by_votes(network: OverlapNetwork, states: Cells, visits: Iterator[Visit]) -> None:
     agreements = _by_code(network.columns)
+    thresholds = _by_code(network.threshold[:, None]).ravel()
     overlaps = states @ network.columns
     votes, common = network.votes(overlaps)
     common = np.full(len(states), common)
     for codes, need, flipped in visits:
         agree = agreements.take(codes, axis=0)
-        # Seen from the neuron's own side its value is +1, and its sum is its support.
-        np.less(network.sum_from(_row_dots(agree, votes), common, 1), need, out=flipped)
+        # Seen from the neuron's own side its value is +1, and its net input is its support.
+        support = network.input_from(_row_dots(agree, votes), common, 1) - thresholds.take(codes)
+        np.less(support, need, out=flipped)
         if (runs := flipped.nonzero()[0]).size:
             moved = _subtract_rows(overlaps, runs, 2 * agree.take(runs, axis=0))
             votes[runs], common[runs] = network.votes(moved)
@@ -174,9 +183,9 @@ def _jump_between_flips(
         flips = np.arange(len(runs)), neurons
         states[flips] *= -1
         if isinstance(network, WeightNetwork):
-            sums = sums.take(going, axis=0)
-            steps = network.steps.take(neurons, axis=0)
-            steps *= states[flips].astype(steps.dtype)[:, None]
+            matrix = network.compact.counts if isinstance(network, HebbNetwork) else network.matrix
+            sums, steps = sums.take(going, axis=0), matrix.take(neurons, axis=0)
+            steps *= 2 * states[flips].astype(steps.dtype)[:, None]
             sums += steps
         else:
-            sums = network.sums(states)
+            sums = network.net(states)
