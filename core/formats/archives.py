@@ -1,7 +1,6 @@
 """NumPy's .npy, and the two kinds of zip archive: NumPy's .npz and Excel's .xlsx."""
 
 import io
-import math
 import re
 import zipfile
 from collections.abc import Iterator
@@ -14,31 +13,21 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.formats.blocks import Block, Budget, decoding
 from hopfield_lab.core.formats.tables import read_rows
 
+PICKLED = re.compile(rb"'descr': '\|O'")
 SHEET = re.compile(r"xl/worksheets/(\w+)\.xml")
 CELL_ADDRESS = re.compile(r"([A-Z]{1,3})\d+")
 
 
 def read_npy(file: str, data: bytes, budget: Budget) -> list[Block]:
-    stream = io.BytesIO(data)
-    with decoding(file):
-        is_first_version = np.lib.format.read_magic(stream) == (1, 0)
-        read_header = (
-            np.lib.format.read_array_header_1_0
-            if is_first_version
-            else np.lib.format.read_array_header_2_0
+    if PICKLED.search(data[:200]):
+        raise InputError(
+            "{file} holds pickled objects, which could run code. Save an array of numbers.",
+            code="pickle",
+            file=file,
         )
-        shape, by_columns, dtype = read_header(stream)
-        if dtype.hasobject:
-            raise InputError(
-                "{file} holds pickled objects, which could run code. Save an array of numbers.",
-                code="pickle",
-                file=file,
-            )
-        if dtype.kind not in "biuf":
-            return []
-        # A view of the bytes at hand, so that a header cannot claim memory.
-        values = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
-        return [Block(file, "", values.reshape(shape, order="F" if by_columns else "C"))]
+    with decoding(file):
+        values = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+        return [Block(file, "", values)] if values.dtype.kind in "biuf" else []
 
 
 def read_zip(file: str, data: bytes, budget: Budget) -> list[Block]:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from hopfield_lab.core.errors import N_, InputError, check_number
-from hopfield_lab.core.formats.about import About
+from hopfield_lab.core.formats.about import About, joined_about
 from hopfield_lab.core.formats.blocks import Block
 from hopfield_lab.core.formats.choices import Choice, Wishes
 from hopfield_lab.core.formats.groups import tidy_names
@@ -19,6 +19,7 @@ from hopfield_lab.core.patterns import (
     Floats,
     Numbers,
     PatternSet,
+    check_limits,
     from_mask,
 )
 
@@ -72,14 +73,14 @@ def needs_grid(file: str) -> InputError:
 
 
 def array_readings(choices: list[Choice], wishes: Wishes, fits: list[str]) -> Iterator[Reading]:
-    for must_fit, run in groupby(choices, key=lambda choice: wishes.must_fit(choice.parts[0][1])):
+    for must_fit, run in groupby(choices, key=lambda choice: wishes.must_fit(choice[0][1])):
         if not must_fit:
             yield from map(_array_reading, run)
             continue
         # None is the pictures' own proportions, which keep the most detail.
         grids = [wishes.shape] if wishes.shape else dict.fromkeys([wishes.grid, None])
         for fit, grid, choice in product(fits, grids, run):
-            yield _array_reading(choice, grid or _shrunk(choice.parts[0][1].shape), fit)
+            yield _array_reading(choice, grid or _shrunk(choice[0][1].shape), fit)
 
 
 def _shrunk(shape: Shape) -> Shape:
@@ -88,23 +89,26 @@ def _shrunk(shape: Shape) -> Shape:
 
 
 def _array_reading(choice: Choice, grid: Shape | None = None, fit: str = "whole") -> Reading:
-    group, way = max(choice.parts, key=lambda part: bool(part[1].order))
+    group, way = max(choice, key=lambda part: bool(part[1].order))
     is_stated = group.blocks[0].layout == way.layout
     label = LABELS[("picture", None) if is_stated else (way.layout, way.order)]
     if grid:
         label = FITTED_LABELS[fit, way.order] if way.order else FITS[fit]
-    if choice.is_plain:
-        reading = Reading(choice.patterns(), label, way.layout)
+    check_limits(sum(each.count for _, each in choice), 1, 1)
+    names = tidy_names([name for group, each in choice for name in group.names(each)])
+    if any(each.is_large or each.is_grey for _, each in choice):
+        pictures = [picture for _, each in choice for picture in each.brightness]
+        reading = _fitted(pictures, names, grid or way.shape, fit, label)
     else:
-        names = choice.names()
-        reading = _fitted(choice.pictures(), names, grid or way.shape, fit, label)
+        cells = np.concatenate([each.cells for _, each in choice])
+        reading = Reading(PatternSet(cells, names), label, way.layout)
     return replace(
         reading,
         layout=way.layout,
         order=way.order,
         variable=group.variable,
         variables=group.variables,
-        about=choice.about(),
+        about=joined_about([part for group, each in choice for part in group.abouts(each)]),
     )
 
 

@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.formats.about import About, joined_about
-from hopfield_lab.core.formats.groups import Group, tidy_names
+from hopfield_lab.core.formats.groups import Group
 from hopfield_lab.core.formats.layouts import (
     CLEARLY_SMOOTH,
     Arrangement,
@@ -18,7 +17,7 @@ from hopfield_lab.core.formats.layouts import (
     evident,
     large_arrangements,
 )
-from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, Numbers, PatternSet, check_limits
+from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE
 
 SHAPE_IN_NAME = re.compile(r"(\d{1,2})[x×](\d{1,2})", re.IGNORECASE)
 MARGIN = 0.02
@@ -213,35 +212,8 @@ class Source:
         )
 
 
-@dataclass(frozen=True)
-class Choice:
-    """One arrangement for each of the groups that make up a set."""
-
-    parts: list[tuple[Group, Arrangement]]
-
-    @property
-    def is_large(self) -> bool:
-        return self.parts[0][1].is_large
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether the values are the cells, with no fitting and no threshold."""
-        return not any(each.is_large or each.is_grey for _, each in self.parts)
-
-    def names(self) -> list[str]:
-        check_limits(sum(each.count for _, each in self.parts), 1, 1)
-        return tidy_names([name for group, each in self.parts for name in group.names(each)])
-
-    def patterns(self) -> PatternSet:
-        names = self.names()
-        return PatternSet(np.concatenate([each.cells for _, each in self.parts]), names)
-
-    def pictures(self) -> list[Numbers]:
-        """The brightness of each, from 0 to 255."""
-        return [picture for _, each in self.parts for picture in each.brightness]
-
-    def about(self) -> About:
-        return joined_about([part for group, each in self.parts for part in group.abouts(each)])
+Choice = list[tuple[Group, Arrangement]]
+"""One arrangement for each of the groups that make up a set."""
 
 
 def choose(
@@ -263,7 +235,7 @@ def choose(
     rivals = [source for source in usable[1:] if not source.repeats(best)]
     # Take turns, so that each variable's best reading comes before any one's long tail.
     turns = [
-        (turn, Choice([(source.group, each)]))
+        (turn, [(source.group, each)])
         for source in [main, *rivals]
         for turn, each in enumerate(_settled_first(source))
     ]
@@ -300,7 +272,7 @@ def _joined(sources: list[Source]) -> tuple[list[Choice], InputError | None]:
     for led in _settled_first(lead):
         parts = [(source.group, match) for source in sources if (match := _like(led, source))]
         if len(parts) == len(sources):
-            choices.append(Choice(parts))
+            choices.append(parts)
     if not choices or (lead.settled and len({s.settled and s.settled.shape for s in sources}) > 1):
         raise InputError(
             "These hold patterns of different sizes: {files}. Import them one at a time.",

@@ -107,9 +107,8 @@ class _Sheet:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return -(-self.count // self.across) * (self.rows + 1) - 1, self.across * (
-            self.cols + 1
-        ) - 1
+        down = math.ceil(self.count / self.across)
+        return down * (self.rows + 1) - 1, self.across * (self.cols + 1) - 1
 
     @property
     def size(self) -> tuple[int, int]:

@@ -3,13 +3,7 @@
 import re
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.formats.blocks import (
-    MAX_CELLS,
-    Block,
-    Budget,
-    Numerals,
-    decoding,
-)
+from hopfield_lab.core.formats.blocks import MAX_CELLS, Block, Budget, Numerals, decoding
 
 VARIABLE = re.compile(r"^# name: (.*)\n# type: (.*)\n", re.MULTILINE)
 # Half of a heading. Its variable would otherwise be skipped without a word.

@@ -26,11 +26,7 @@ from hopfield_lab.core.formats.isolation import isolated
 from hopfield_lab.core.formats.layouts import LAYOUTS, ORDERS, Shape
 from hopfield_lab.core.formats.matlab import is_mat
 from hopfield_lab.core.formats.registry import read_blocks
-from hopfield_lab.core.patterns import (
-    MAX_PATTERNS,
-    MAX_SIDE,
-    PatternSet,
-)
+from hopfield_lab.core.patterns import MAX_PATTERNS, MAX_SIDE, PatternSet
 
 File = tuple[str, bytes | str]
 FilePath = str | os.PathLike[str]
@@ -164,8 +160,9 @@ def _read(
     owners = [file for group in groups for file in {block.file for block in group.blocks}]
     join = len(groups) > 1 and (variable is not None or len(set(owners)) == len(owners))
     choices, doubt = choose(groups, wishes, join)
-    if choices[0].is_large and not wishes.shape:
-        doubt = needs_grid(choices[0].parts[0][0].blocks[0].file)
+    group, likeliest = choices[0][0]
+    if likeliest.is_large and not wishes.shape:
+        doubt = needs_grid(group.blocks[0].file)
     return array_readings(choices, wishes, fits), doubt
 
 

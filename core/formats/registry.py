@@ -5,21 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from hopfield_lab.core.errors import N_, InputError, check_choice, check_whole
 from hopfield_lab.core.formats import drawings, literals, matlab, octave, tables
 from hopfield_lab.core.formats.about import About
 from hopfield_lab.core.formats.blocks import Block, Budget
 from hopfield_lab.core.patterns import PatternSet
-
-Content = TypeVar("Content", bytes, str)
-
-
-@dataclass(frozen=True)
-class Reader(Generic[Content]):
-    recognises: Callable[[Content], object]
-    read: Callable[[str, Content, Budget], list[Block]]
 
 
 @dataclass(frozen=True)
@@ -42,21 +34,20 @@ def _on_demand(name: str) -> Callable[..., Any]:
 IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP|....ftypavi"
 PORTABLE_BITMAP = rb"P[1-6]\s+(#[^\n]*\s+)*+[1-9]\d*\s+[1-9]\d*\s"
 
-BINARY_READERS: dict[str, Reader[bytes]] = {
-    "mat": Reader(matlab.is_mat5, matlab.read_mat),
-    "npy": Reader(_starts(rb"\x93NUMPY"), _on_demand("archives:read_npy")),
-    "zip": Reader(_starts(rb"PK\x03\x04"), _on_demand("archives:read_zip")),
-    "image": Reader(_starts(IMAGE + b"|" + PORTABLE_BITMAP), _on_demand("images:read_image")),
-    "mat4": Reader(matlab.is_mat4, matlab.read_mat),
-}
-TEXT_READERS: dict[str, Reader[str]] = {
-    "exported": Reader(tables.is_exported_table, tables.read_exported_table),
-    "octave": Reader(octave.is_octave, octave.read_octave),
-    "drawing": Reader(drawings.is_drawing, drawings.read_drawings),
-    "literal": Reader(literals.is_literal, literals.read_literals),
-    "table": Reader(lambda text: True, tables.read_table),
-}
-"""The first that recognises a file reads it."""
+# Each is a test, and the reader of a file that passes it. The first that fits is used.
+BINARY_READERS: list[tuple[Callable[[bytes], object], Callable[..., list[Block]]]] = [
+    (matlab.is_mat5, matlab.read_mat),
+    (_starts(rb"\x93NUMPY"), _on_demand("archives:read_npy")),
+    (_starts(rb"PK\x03\x04"), _on_demand("archives:read_zip")),
+    (_starts(IMAGE + b"|" + PORTABLE_BITMAP), _on_demand("images:read_image")),
+    (matlab.is_mat4, matlab.read_mat),
+]
+TEXT_READERS = [
+    (tables.is_exported_table, tables.read_exported_table),
+    (octave.is_octave, octave.read_octave),
+    (drawings.is_drawing, drawings.read_drawings),
+    (literals.is_literal, literals.read_literals),
+]
 
 REFUSED = {
     rb"MATLAB 7\.3|\x89HDF|Octave-1-|\x1f\x8b": N_(
@@ -87,16 +78,17 @@ def read_blocks(file: str, content: bytes | str, budget: Budget) -> list[Block]:
         for signature, advice in REFUSED.items():
             if _starts(signature)(content):
                 raise InputError(advice, file=file)
-        for binary in BINARY_READERS.values():
-            if binary.recognises(content):
-                return binary.read(file, content, budget)
-        content = _decode(file, content)
-    text = (
-        content.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    )
+        for recognises, read in BINARY_READERS:
+            if recognises(content):
+                return read(file, content, budget)
+    if (text := content if isinstance(content, str) else decoded(content)) is None:
+        raise InputError(
+            "{file} is not text, an image, or a MATLAB, NumPy or Excel file.", file=file
+        )
+    text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     budget.spend(lines=text.count("\n"))
-    reader = next(reader for reader in TEXT_READERS.values() if reader.recognises(text))
-    return reader.read(file, text, budget)
+    fitting = (read for recognises, read in TEXT_READERS if recognises(text))
+    return next(fitting, tables.read_table)(file, text, budget)
 
 
 def decoded(data: bytes) -> str | None:
@@ -106,14 +98,6 @@ def decoded(data: bytes) -> str | None:
     # Rows of punctuation look like noise to its measure of mess, so that measure is lifted.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS).best()
     return None if match is None or "\0" in str(match) else str(match)
-
-
-def _decode(file: str, data: bytes) -> str:
-    if (text := decoded(data)) is None:
-        raise InputError(
-            "{file} is not text, an image, or a MATLAB, NumPy or Excel file.", file=file
-        )
-    return text
 
 
 def write_patterns(

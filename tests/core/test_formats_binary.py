@@ -214,6 +214,7 @@ def mat_bomb():
         (lambda: b"\0\0\0\x18ftypheic", "HEIC"),
         (lambda: bytes(range(256)), "is not text"),
         (lambda: SETTLED["npy"][:-9], "cut short"),
+        (lambda: SETTLED["npy"].replace(b"10), }        ", b"1000000000), }"), "cut short"),
         (lambda: SETTLED["compressed"][:-9], "cut short"),
         (lambda: saved(np.save, np.ones((1025, 2, 2))), "1025"),
         (lambda: zipped({"x.npy": bytes(70 * 2**20)}), "unpacks to more than 64 MB"),
