@@ -6,6 +6,8 @@ import pytest
 from hopfield_lab.core import hopfield, preset
 from hopfield_lab.core.experiments import intervals, run_experiment, theory
 
+pytestmark = pytest.mark.slow
+
 # At pmax 0.9, 0.75, 0.7 and 0.6; then with half of the ink lost; then with half of the rest inked.
 RECALL = {
     "lab": (1.000, 0.981, 0.907, 0.409, 0.673, 0.496),
