@@ -18,6 +18,8 @@ from scipy import sparse
 
 from hopfield_lab.core import InputError, preset
 from hopfield_lab.core.formats import MAX_BYTES, isolation, read_patterns, readings
+from hopfield_lab.core.formats.matlab import is_mat
+from hopfield_lab.webapp.server import workers
 
 DIGITS = preset("lab").cells
 BY_COLUMNS = DIGITS.transpose(0, 2, 1).reshape(8, 120)
@@ -244,8 +246,10 @@ def test_damaged_bytes_give_patterns_or_an_input_error(content, data):
     damaged = bytearray(content)
     for at in data.draw(st.lists(st.integers(0, min(len(content), 300) - 1), max_size=4)):
         damaged[at] = data.draw(st.integers(0, 255))
+    files = [("file", bytes(damaged))]
     try:
-        assert readings([("file", bytes(damaged))])
+        # One worker reads all the MATLAB files, each of which would otherwise start a process.
+        assert workers.run(readings, files) if is_mat(content) else readings(files)
     except InputError as error:
         assert str(error)
 
