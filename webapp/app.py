@@ -12,14 +12,16 @@ from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server import capacity, fair_share
 from hopfield_lab.webapp.server.logs import DiscreetFlask
+from hopfield_lab.webapp.sockets import requests
 from hopfield_lab.webapp.sockets.engine import Rooms, open_sockets
-from hopfield_lab.webapp.sockets.hub import STATUS_OF_CODE, Hub, refusal
+from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.storage.db import Database
 from hopfield_lab.webapp.storage.pattern_store import SetFinder
 from hopfield_lab.webapp.storage.postgres import needs_extra
 from hopfield_lab.webapp.web import i18n, security, sharing, static_files, table_export
 from hopfield_lab.webapp.web.hosts import only_own_names
 from hopfield_lab.webapp.web.proxy import behind_proxy
+from hopfield_lab.webapp.web.responses import STATUS_OF_CODE, refusal
 
 FEATURES = ("lab", "classroom", "patterns", "experiments", "worksheet", "theory")
 """Each is a folder whose feature.py has register(app, hub)."""
@@ -40,6 +42,7 @@ def create_app(config: Config) -> Flask:
     rooms = _redis_queue(config.redis) if config.redis else Rooms()
     sockets, db = open_sockets(app, config, rooms), Database(config)
     hub = app.extensions["hub"] = Hub(config, sockets, db, Networks(SetFinder(db)))
+    requests.register(hub)
     static_files.register(app)
     served = only_own_names(behind_proxy(app.wsgi_app, config), config)
     app.wsgi_app = served  # type: ignore[method-assign,assignment]

@@ -42,7 +42,7 @@ class Mischief:
             self.known = {"code": [teacher.code], "student": [pupil.id], "task": tasks}
             people = [teacher, pupil, Person(self.app, None, self.app.test_client())]
             # Every event from everyone, with the run's own events more often.
-            events = [*self.hub.events, *["play", "step", "edit", "seek", "heat"] * 2]
+            events = [*self.hub.requests, *["play", "step", "edit", "seek", "heat"] * 2]
             turns = [(person, event) for person in people for event in events]
             self.dice.shuffle(turns)
             for person, event in sorted(turns, key=lambda turn: turn[1] in ENDS_THE_CLASS):
@@ -55,7 +55,7 @@ class Mischief:
         self.known |= {"recipe": [recipe_of(before)], "seq": range(before["length"] + 1)}
         self.size = len(before["state"])
         self.junk_share = self.dice.choice([0, 0, 0.1, 0.5])
-        message = self.value(inspect.type_info(self.hub.events[event]), event)
+        message = self.value(inspect.type_info(self.hub.requests[event].message_type), event)
         answer = tab.client.emit(event, message, callback=True)
         context = (event, message, answer)
         if answer["ok"]:

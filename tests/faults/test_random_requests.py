@@ -13,4 +13,4 @@ def test_random_requests_give_no_traceback_and_no_corrupt_run(tmp_path, caplog, 
     mischief.make(rounds=4)
     assert "ERROR" not in caplog.text
     # If nearly all were refused, the handlers would not have been tried.
-    assert len(mischief.accepted) > 0.8 * len(mischief.hub.events)
+    assert len(mischief.accepted) > 0.8 * len(mischief.hub.requests)

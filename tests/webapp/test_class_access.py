@@ -121,9 +121,11 @@ def class_routes(app):
 
 def test_everything_has_a_rule(app, hub):
     assert set(class_routes(app)) == set(ROUTES)
-    assert set(hub.events) == set(EVENTS) | OUTSIDE_CLASSES
+    assert set(hub.requests) == set(EVENTS) | OUTSIDE_CLASSES
     assert not [
-        name for name in OUTSIDE_CLASSES if "code" in inspect.signature(hub.events[name]).parameters
+        name
+        for name in OUTSIDE_CLASSES
+        if "code" in inspect.signature(hub.requests[name].message_type).parameters
     ]
 
 
@@ -162,7 +164,9 @@ def test_no_form_takes_a_post_from_another_site(app, people):
 @pytest.mark.parametrize("event", EVENTS)
 def test_an_event_answers_only_its_roles(hub, people, event):
     allowed, message = EVENTS[event]
-    fields = {field.name: field for field in msgspec.structs.fields(hub.events[event])}
+    fields = {
+        field.name: field for field in msgspec.structs.fields(hub.requests[event].message_type)
+    }
     if "code" in fields:
         message = {"code": people["teacher"].code, **message}
     if "student" in fields and fields["student"].required:

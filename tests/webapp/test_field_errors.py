@@ -53,7 +53,7 @@ def test_a_check_of_the_whole_message_is_translated_too():
 
 
 def test_no_field_of_any_request_is_refused_in_the_librarys_words(hub):
-    for kind in hub.events.values():
+    for kind, *_ in hub.requests.values():
         for name in (field.name for field in inspect.type_info(kind).fields):
             for value in (None, -1.5, 10**30, "x", [[]], {"x": {}}):
                 try:

@@ -144,7 +144,7 @@ def test_stopping_saves_what_is_in_memory_even_if_one_part_fails(hub, caplog):
     def save():
         hub.db.write(lambda session: session.add(Classroom(code="LAST", name="x")))
 
-    hub.closers[:0] = [lambda: 1 / 0, save]
+    hub.at_shutdown[:0] = [lambda: 1 / 0, save]
     serve.stop(hub)
     assert "ZeroDivisionError" in caplog.text
     assert b"LAST" in hub.db.path.read_bytes()

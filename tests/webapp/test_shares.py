@@ -15,7 +15,7 @@ from hopfield_lab.webapp.server import event_loop, fair_share, workers
 from hopfield_lab.webapp.server.fair_share import Person, Requester, give_way, working_for
 from hopfield_lab.webapp.server.housekeeping import Housekeeping
 from hopfield_lab.webapp.server.threads import Turns, in_turn
-from hopfield_lab.webapp.sockets import hub as hub_module
+from hopfield_lab.webapp.sockets import requests as socket_requests
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.storage.pattern_store import StoredSet
 from tests.webapp.people import Pupil, Teacher, until
@@ -110,7 +110,7 @@ def test_a_large_idle_network_is_forgotten(hub, tab, monkeypatch):
 
 
 def test_a_browsers_tabs_are_bounded(app, monkeypatch):
-    monkeypatch.setattr(hub_module, "MOST_TABS_EACH", 2)
+    monkeypatch.setattr(socket_requests, "MOST_TABS_EACH", 2)
     browser = guest(app)
     assert [Tab(app, browser).client.is_connected() for _ in range(3)] == [True, True, False]
     assert Tab(app, guest(app)).client.is_connected()

@@ -73,7 +73,7 @@ def test_nothing_gives_the_tasks_by_hand_away(ana):
     assert state["task"]["setup"]["cue"] == problem.setup.cue
 
     weights_events = [
-        name for name in ana.app.extensions["hub"].events if name.startswith("weights")
+        name for name in ana.app.extensions["hub"].requests if name.startswith("weights")
     ]
     solve(ana, 1)
     assert ana.tab.ask("inspect", neuron=0)["error"]["code"] == "forbidden"

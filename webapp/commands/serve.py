@@ -87,7 +87,7 @@ def _set_foreign_log_aside(folder: Path) -> None:
 
 def stop(hub: Hub) -> None:
     """Save what is still in memory, and leave all of the database in its one file."""
-    for step in (*hub.closers, hub.db.scrub, hub.db.close):
+    for step in (*hub.at_shutdown, hub.db.scrub, hub.db.close):
         try:
             step()
         except InputError as error:

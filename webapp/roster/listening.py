@@ -1,60 +1,71 @@
-"""Hearing a class's rooms for only as long as the browser's pass lasts."""
+"""Keeps a tab in a class's rooms only for as long as its browser is signed in to the class."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import Access, connection_access
 from hopfield_lab.webapp.server import event_loop
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Attachment, Connection
 from hopfield_lab.webapp.sockets.hub import Hub
 
 RECHECK_SECONDS = 5
 
 
-def listen(hub: Hub, connection: Connection, access: Access) -> None:
-    """Enter the rooms of the roles in `access`. A tab listens for one class at a time."""
-    held = _rooms_of(access)
-    before: set[str] = connection.notes.get("listening", set())
-    if held == before or connection.closed:
-        return
-    for room in before - held:
-        rooms.leave(hub, connection, room)
-    for room in held:
-        rooms.enter(hub, connection, room)
-    connection.notes["listening"] = held
+@dataclass
+class JoinedClass(Attachment):
+    """Marks a tab whose class checks its sign-in along with all the others, which is cheaper."""
 
-    def check_pass() -> None:
+    class_id: int
+
+
+@dataclass(eq=False)
+class Listener(Attachment):
+    hub: Hub
+    connection: Connection
+    access: Access
+
+    def check_sign_in(self) -> None:
+        hub, connection, entered = self.hub, self.connection, _rooms_of(self.access)
         with suppress(InputError):  # if the storage fails, the next check will tell
-            allowed = _rooms_of(connection_access(hub, connection, access.classroom.code))
-            if connection.notes.get("listening") is held and held - allowed:
-                del connection.notes["listening"]
-                for room in held:
+            allowed = _rooms_of(connection_access(hub, connection, self.access.classroom.code))
+            if connection.attached(Listener) is self and entered - allowed:
+                connection.detach(Listener)
+                for room in entered:
                     rooms.leave(hub, connection, room)
                 connection.send("class_gone", {})
 
-    connection.notes["check pass"] = check_pass
-
-    def task(now: float) -> float | None:
-        if connection.notes.get("listening") is not held:
+    def tick(self, now: float) -> float | None:
+        if self.connection.attached(Listener) is not self:
             return None
-        # A tab that has joined the class is checked with all the others, which is much cheaper.
-        joined = connection.notes.get("class")
-        if joined and joined.id == access.classroom.id and not access.is_teacher:
-            del connection.notes["listening"]
+        joined = self.connection.attached(JoinedClass)
+        if joined and joined.class_id == self.access.classroom.id and not self.access.is_teacher:
+            self.connection.detach(Listener)
             return None
-        event_loop.spawn(check_pass)
+        event_loop.spawn(self.check_sign_in)
         return now + RECHECK_SECONDS
 
-    hub.clock.start(task)
+
+def listen(hub: Hub, connection: Connection, access: Access) -> None:
+    """Enter the rooms of the roles in `access`. A tab listens to one class at a time."""
+    earlier = connection.attached(Listener)
+    before, wanted = _rooms_of(earlier.access if earlier else None), _rooms_of(access)
+    if wanted == before or connection.closed:
+        return
+    for room in before - wanted:
+        rooms.leave(hub, connection, room)
+    for room in wanted:
+        rooms.enter(hub, connection, room)
+    hub.clock.start(connection.attach(Listener(hub, connection, access)).tick)
 
 
 def check_now(hub: Hub, secret: str) -> None:
-    """Spare this worker's tabs the wait for their next check. `secret` is a hash."""
+    """Check a browser's tabs on this worker without waiting. `secret` is its cookie's hash."""
     for connection in tuple(hub.connections.values()):
-        holds = secret in (connection.browser.student, connection.browser.teacher)
-        if holds and (check_pass := connection.notes.get("check pass")):
-            check_pass()
+        is_theirs = secret in (connection.browser.student, connection.browser.teacher)
+        if is_theirs and (listener := connection.attached(Listener)):
+            listener.check_sign_in()
 
 
 def _rooms_of(access: Access | None) -> set[str]:

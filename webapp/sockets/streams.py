@@ -1,6 +1,7 @@
 """Connects a tab's run to its socket and to the clock."""
 
 import time
+from dataclasses import dataclass
 
 from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.setup import Setup
@@ -8,7 +9,7 @@ from hopfield_lab.webapp.runs.player import News, Player
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Attachment, Connection
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -50,9 +51,9 @@ def player_of(hub: Hub, connection: Connection) -> Player:
 
 
 def acknowledge(connection: Connection) -> Payload:
-    """The snapshot that answers a request. The run's watchers get it too."""
+    """The snapshot that answers a request. The tab's attachments get it too."""
     snapshot = connection.player.snapshot()
-    connection.tell_watchers("snapshot", snapshot)
+    connection.tell_attachments("snapshot", snapshot)
     return snapshot
 
 
@@ -73,9 +74,17 @@ def inspection_wait(hub: Hub) -> float:
 
 def start(hub: Hub, connection: Connection) -> None:
     """Stream the tab's run for as long as it plays."""
-    player = connection.player
+    stream = connection.attached(Stream) or connection.attach(Stream(hub, connection))
+    hub.clock.start(stream.frame)
 
-    def frame(now: float) -> float | None:
+
+@dataclass(eq=False)
+class Stream(Attachment):
+    hub: Hub
+    connection: Connection
+
+    def frame(self, now: float) -> float | None:
+        hub, connection, player = self.hub, self.connection, self.connection.player
         if connection.closed or not player.playing:
             return None
         if connection.stalled:
@@ -93,5 +102,3 @@ def start(hub: Hub, connection: Connection) -> None:
         runs = sum(hub.connections[sid].player.playing for sid in connection.person.tabs)
         wait = max(length, cost * FAIR_WAIT * runs)
         return max((player.next_flip_at or now) - ahead, now + wait)
-
-    hub.clock.start(connection.notes.setdefault("frame", frame))

@@ -5,13 +5,29 @@ from collections.abc import Iterator
 from babel.numbers import get_decimal_symbol
 from flask import Response, request
 
+from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.storage.pattern_store import keep_linked_sets
+from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.addresses import link_base, qr_image
 from hopfield_lab.webapp.web.i18n import request_language
 from hopfield_lab.webapp.web.messages import Payload
 from hopfield_lab.webapp.web.sharing import reach
+
+STATUS_OF_CODE = {
+    "forbidden": 403,
+    "missing": 404,
+    "namesake": 409,
+    "rate": 429,
+    "server": 500,
+    "full": 503,
+    "storage": 507,
+}
+
+
+def refusal(error: InputError, language: str) -> Payload:
+    return {"ok": False, "error": {"code": error.code, "message": i18n.explain(error, language)}}
 
 
 def download(content: bytes | Iterator[bytes], name: str, media_type: str) -> Response:

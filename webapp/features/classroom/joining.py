@@ -22,7 +22,7 @@ from hopfield_lab.webapp.roster.access import (
     tidy_code,
 )
 from hopfield_lab.webapp.roster.tables import Classroom, Student
-from hopfield_lab.webapp.sockets.hub import STATUS_OF_CODE, current_hub
+from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.web import i18n
 from hopfield_lab.webapp.web.browser import (
     Browser,
@@ -34,6 +34,7 @@ from hopfield_lab.webapp.web.browser import (
     set_secret,
 )
 from hopfield_lab.webapp.web.hosts import is_own_computer
+from hopfield_lab.webapp.web.responses import STATUS_OF_CODE
 
 blueprint = Blueprint("joining", __name__)
 

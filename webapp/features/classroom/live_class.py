@@ -8,6 +8,7 @@ that ignores the news, or a message lost between workers, delays a change by no 
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy import select, update
@@ -18,11 +19,12 @@ from hopfield_lab.webapp.features.classroom import presentation, wall
 from hopfield_lab.webapp.features.classroom.member import Member
 from hopfield_lab.webapp.features.classroom.saver import Saver
 from hopfield_lab.webapp.roster import rooms
+from hopfield_lab.webapp.roster.listening import JoinedClass
 from hopfield_lab.webapp.roster.tables import Classroom, Pass
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.server import event_loop
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -30,9 +32,6 @@ FRAME_SECONDS = 0.1
 REREAD_SECONDS = 1.0
 PRESENTER_GRACE = 30.0
 """Students are released when the presenter has been gone this long."""
-HELD_BACK = {"setup", "change", "perturb", "edit", "draw", "heat", "play", "step"}
-HELD_BACK |= {"restore", "experiment", "class_return", "class_replay", "class_carry_on"}
-"""Refused while the class is paused or watching. A new connection can still rebuild its run."""
 STATE = ("code", "name", "version", "paused", "locked", "anonymous", "ended", "hidden", "presenter")
 
 Passes = set[tuple[str, int | None]]
@@ -42,6 +41,31 @@ def state_of(classroom: Classroom) -> Payload:
     """What everyone in the class may know of it."""
     state = {name: getattr(classroom, name) for name in STATE}
     return {**state, "exercise": (classroom.exercise or {}).get("number", 0)}
+
+
+@dataclass
+class ClassTab(JoinedClass):
+    """Ties a tab to its live class."""
+
+    live: "LiveClass"
+    connection: Connection
+    member: Member | None = None
+    """None for a teacher's tab."""
+
+    def before_request(self, effects: Effect) -> None:
+        if member := self.member:
+            has_run = self.connection.player.run_id
+            member.is_rebuilding = not has_run and Effect.RESTORES_RUN in effects
+            if Effect.CHANGES_RUN in effects and not member.is_rebuilding:
+                self.live.check_not_paused()
+
+    def on_news(self, event: str, payload: Payload) -> None:
+        member = self.member
+        if member and member.page == "lab" and event != "inspection" and not member.is_rebuilding:
+            self.live.record_work(member, payload.get("verdict"), has_settled=event == "settled")
+
+    def on_disconnect(self) -> None:
+        self.live.drop(self.connection)
 
 
 class LiveClass:
@@ -67,25 +91,22 @@ class LiveClass:
         """Unless the tab `is_latest`, its run is shown and saved only once it is worked on."""
         connection, player = member.connection, member.connection.player
         self.members[connection] = member
-        self._attach(connection, version, rooms.students(self.id), rooms.student(member.student_id))
-        connection.guards["class"] = partial(self._guard, member)
+        connection.attach(ClassTab(self.id, self, connection, member))
+        self._enter(connection, version, rooms.students(self.id), rooms.student(member.student_id))
         self.wall.send_presence([member])
-        if member.page == "lab":
-            connection.watchers["class"] = partial(self._hear, member)
-            if player.run_id and is_latest:
-                self._hear(member, "joined", {"verdict": payloads.verdict(player.timeline)})
+        if member.page == "lab" and player.run_id and is_latest:
+            self.record_work(member, payloads.verdict(player.timeline))
         if self._holds_back:
             member.halt()
 
     def add_teacher(self, connection: Connection, version: int) -> None:
         self.teachers.add(connection)
-        self._attach(connection, version, rooms.teachers(self.id))
+        connection.attach(ClassTab(self.id, self, connection))
+        self._enter(connection, version, rooms.teachers(self.id))
 
-    def _attach(self, connection: Connection, version: int, *entered: str) -> None:
+    def _enter(self, connection: Connection, version: int, *entered: str) -> None:
         """`version` is the class's when the connection's pass was read."""
         self._passes_checked = min(self._passes_checked, version)
-        connection.notes["class"] = self
-        connection.closers["class"] = partial(self.drop, connection)
         for room in entered:
             rooms.enter(self.hub, connection, room)
 
@@ -93,9 +114,7 @@ class LiveClass:
         left = [rooms.students, rooms.teachers, wall.room, presentation.latecomers]
         for room in left:
             rooms.leave(self.hub, connection, room(self.id))
-        for attached in (connection.guards, connection.watchers, connection.closers):
-            attached.pop("class", None)
-        connection.notes.pop("class", None)
+        connection.detach(ClassTab)
         self.teachers.discard(connection)
         if self.presentation and self.presentation.teacher is connection:
             self.end_presentation()
@@ -142,7 +161,9 @@ class LiveClass:
             if classroom and self._passes_checked == checked:
                 self._passes_checked = classroom.version
             for connection, held in present.items():
-                if held not in passes and connection.notes.get("class") is self:
+                if held not in passes and (
+                    connection in self.members or connection in self.teachers
+                ):
                     self.drop(connection)
                     connection.send("class_gone", {})
 
@@ -157,9 +178,8 @@ class LiveClass:
     def _holds_back(self) -> bool:
         return self.classroom.paused or self.classroom.presenter is not None
 
-    def _guard(self, member: Member, event: str, message: object) -> None:
-        member.is_rebuilding = event == "restore" and not member.connection.player.run_id
-        if event not in HELD_BACK or member.is_rebuilding or not self._holds_back:
+    def check_not_paused(self) -> None:
+        if not self._holds_back:
             return
         # The page may have heard of its release before this process has.
         self.reread()
@@ -168,14 +188,14 @@ class LiveClass:
         if self.classroom.presenter:
             raise InputError("Your teacher is presenting.", code="paused")
 
-    def _hear(self, member: Member, event: str, payload: Payload) -> None:
-        if event == "inspection" or member.is_rebuilding:
-            return
-        member.note_activity(payload.get("verdict"))
+    def record_work(
+        self, member: Member, verdict: Payload | None, *, has_settled: bool = False
+    ) -> None:
+        member.note_activity(verdict)
         self.wall.mark(member)
         if self.classroom.ended:
             return
-        if event == "settled":
+        if has_settled:
             member.done = max(member.done, (member.place and member.place.exercise) or 0)
             self.saver.add_run(member)
         self.saver.add_place(member)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.player import News
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Attachment, Connection
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -22,7 +22,7 @@ def latecomers(class_id: int) -> str:
     return f"class {class_id} latecomers"
 
 
-class Presentation:
+class Presentation(Attachment):
     def __init__(
         self, hub: Hub, class_id: int, name: str, teacher: Connection, audience: Callable[[], int]
     ) -> None:
@@ -35,12 +35,12 @@ class Presentation:
         self._inspection: News = []
         self._news = self._whole_run()
         self._is_due = self._on_clock = True
-        teacher.watchers["stage"] = self._hear
+        teacher.attach(self)
         hub.clock.start(self._frame)
 
     def close(self) -> None:
         self._send_news()
-        self.teacher.watchers.pop("stage", None)
+        self.teacher.detach(Presentation)
         self._hub.clock.cancel(self._frame)
 
     def greet_latecomers(self) -> None:
@@ -48,7 +48,7 @@ class Presentation:
         self._tell(latecomers(self._class_id), self._whole_run())
         self._hub.socketio.close_room(latecomers(self._class_id))
 
-    def _hear(self, event: str, payload: Payload) -> None:
+    def on_news(self, event: str, payload: Payload) -> None:
         if event == "inspection":
             self._inspection = [(event, payload)]
         if event == "snapshot" and payload["run"] != self._run_id:

@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import enrolment
-from hopfield_lab.webapp.features.classroom.live_class import LiveClass, state_of
+from hopfield_lab.webapp.features.classroom.live_class import ClassTab, LiveClass, state_of
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import as_teacher, find_access, roles_of
 from hopfield_lab.webapp.roster.tables import Classroom, Student
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Message, Payload
 
@@ -29,7 +29,7 @@ class Registry:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
         self.classes: dict[int, LiveClass] = {}
-        hub.closers.append(self._save_all)
+        hub.at_shutdown.append(self._save_all)
         hub.people.is_teacher = lambda browser: hub.db.read(
             lambda session: any(not role.student for role in roles_of(session, browser))
         )
@@ -39,16 +39,22 @@ class Registry:
             live.saver.save()
 
     def on(
-        self, event: str, kind: type[M], handler: Callable[["Registry", Connection, M], Payload]
+        self,
+        event: str,
+        kind: type[M],
+        handler: Callable[["Registry", Connection, M], Payload],
+        effects: Effect,
     ) -> None:
-        self.hub.on(event, kind, lambda _, connection, asked: handler(self, connection, asked))
+        self.hub.on(
+            event, kind, lambda _, connection, asked: handler(self, connection, asked), effects
+        )
 
     def enter(self, connection: Connection, classroom: Classroom) -> LiveClass:
         """The class's local part, which the tab is about to join. A tab has one role at a time."""
         if connection.closed:
             raise InputError("Join the class first.", code="forbidden")
-        if earlier := connection.notes.get("class"):
-            earlier.drop(connection)
+        if earlier := connection.attached(ClassTab):
+            earlier.live.drop(connection)
         if classroom.id not in self.classes:
             forget = partial(self.classes.pop, classroom.id)
             self.classes[classroom.id] = LiveClass(self.hub, classroom, forget)

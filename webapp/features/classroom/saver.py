@@ -10,8 +10,9 @@ from hopfield_lab.webapp.features.classroom.tables import StudentState
 from hopfield_lab.webapp.features.classroom.wall import Wall
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.server import event_loop
-from hopfield_lab.webapp.sockets.hub import Hub, refusal
+from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Payload
+from hopfield_lab.webapp.web.responses import refusal
 
 PLACE_SECONDS = 2.0
 MOST_WAITING = 2000

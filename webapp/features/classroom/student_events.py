@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import places, presentation, records
-from hopfield_lab.webapp.features.classroom.live_class import LiveClass, state_of
+from hopfield_lab.webapp.features.classroom.live_class import ClassTab, state_of
 from hopfield_lab.webapp.features.classroom.member import Member
 from hopfield_lab.webapp.features.classroom.registry import Registry, student_info
 from hopfield_lab.webapp.features.classroom.saver import announce_runs
@@ -30,7 +30,7 @@ from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets import streams
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.web.messages import Message, Payload
 
 
@@ -124,8 +124,8 @@ def go_back(registry: Registry, connection: Connection, message: Return) -> Payl
 
 
 def _member(connection: Connection, code: str) -> Member | None:
-    live: LiveClass | None = connection.notes.get("class")
-    return live.members.get(connection) if live and live.classroom.code == code else None
+    tab = connection.attached(ClassTab)
+    return tab.member if tab and tab.live.classroom.code == code else None
 
 
 def _move(
@@ -140,7 +140,7 @@ def _move(
     member = _member(connection, code)
     if not (member and member.place):
         join(registry, connection, Join(code=code))
-        member = connection.notes["class"].members[connection]
+        member = _member(connection, code)
     assert member and member.place
     _save_place(registry, member)
     streams.load(registry.hub, connection, recipe)
@@ -181,11 +181,11 @@ def save(registry: Registry, connection: Connection, message: Save) -> Payload:
 
 def follow(registry: Registry, connection: Connection, message: Message) -> Payload:
     """Ask for the whole of the presenter's run. It comes in turn with the flips, as class_stage."""
-    live: LiveClass | None = connection.notes.get("class")
-    if live is None or connection not in live.members:
+    tab = connection.attached(ClassTab)
+    if not (tab and tab.member):
         raise InputError("Join the class first.", code="forbidden")
-    rooms.enter(registry.hub, connection, presentation.latecomers(live.id))
-    live.has_latecomers = True
+    rooms.enter(registry.hub, connection, presentation.latecomers(tab.class_id))
+    tab.live.has_latecomers = True
     return {}
 
 
@@ -241,11 +241,11 @@ def replay(registry: Registry, connection: Connection, message: Replay) -> Paylo
 
 
 def register(registry: Registry) -> None:
-    registry.on("class_join", Join, join)
-    registry.on("class_take", InClass, take)
-    registry.on("class_carry_on", Save, carry_on)
-    registry.on("class_return", Return, go_back)
-    registry.on("class_save", Save, save)
-    registry.on("class_follow", Message, follow)
-    registry.on("class_runs", Runs, runs)
-    registry.on("class_replay", Replay, replay)
+    registry.on("class_join", Join, join, Effect.NONE)
+    registry.on("class_take", InClass, take, Effect.NONE)
+    registry.on("class_carry_on", Save, carry_on, Effect.CHANGES_RUN)
+    registry.on("class_return", Return, go_back, Effect.CHANGES_RUN)
+    registry.on("class_save", Save, save, Effect.NONE)
+    registry.on("class_follow", Message, follow, Effect.NONE)
+    registry.on("class_runs", Runs, runs, Effect.NONE)
+    registry.on("class_replay", Replay, replay, Effect.CHANGES_RUN)

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.webapp.features.classroom import enrolment, names, records, wall
-from hopfield_lab.webapp.features.classroom.live_class import LiveClass, state_of
+from hopfield_lab.webapp.features.classroom.live_class import ClassTab, state_of
 from hopfield_lab.webapp.features.classroom.presentation import Presentation
 from hopfield_lab.webapp.features.classroom.registry import Registry, student_info
 from hopfield_lab.webapp.features.classroom.tables import StudentState
@@ -28,7 +28,7 @@ from hopfield_lab.webapp.roster.tables import PERSONAL_LENGTH, Classroom, Pass, 
 from hopfield_lab.webapp.runs.links import CONTROLS
 from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.sockets import streams
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.web.messages import Message, Payload
 
 Controls = Annotated[tuple[Name, ...], Meta(max_length=len(CONTROLS))]
@@ -79,8 +79,8 @@ class Rename(AboutStudent, frozen=True):
 
 def watch(registry: Registry, connection: Connection, message: Watch) -> Payload:
     classroom = class_taught(registry.hub, connection, message.code)
-    live = connection.notes.get("class")
-    if not (live and live.id == classroom.id and connection in live.teachers):
+    live = registry.classes.get(classroom.id)
+    if not (live and connection in live.teachers):
         live = registry.enter(connection, classroom)
         live.add_teacher(connection, classroom.version)
     if message.wall:
@@ -175,11 +175,11 @@ def present(registry: Registry, connection: Connection, message: Present) -> Pay
 
 def greet(registry: Registry, connection: Connection, message: Message) -> Payload:
     """The presenter's answer to class_latecomers, which another worker sends."""
-    live: LiveClass | None = connection.notes.get("class")
-    if live is None or connection not in live.teachers:
+    tab = connection.attached(ClassTab)
+    if tab is None or tab.member:
         as_teacher(None)
-    elif live.presentation:
-        live.presentation.greet_latecomers()
+    elif tab.live.presentation:
+        tab.live.presentation.greet_latecomers()
     return {}
 
 
@@ -287,15 +287,15 @@ def pool(registry: Registry, connection: Connection, message: InClass) -> Payloa
 
 
 def register(registry: Registry) -> None:
-    registry.on("class_watch", Watch, watch)
-    registry.on("class_set", Settings, settings)
-    registry.on("class_send", Send, send)
-    registry.on("class_present", Present, present)
-    registry.on("class_greet", Message, greet)
-    registry.on("class_rename", Rename, rename)
-    registry.on("class_personal_code", AboutStudent, personal_code)
-    registry.on("class_sign_out", SignOut, sign_out)
-    registry.on("class_remove", AboutStudent, remove)
-    registry.on("class_remove_idle", RemoveIdle, remove_idle)
-    registry.on("class_delete", InClass, delete)
-    registry.on("class_pool", InClass, pool)
+    registry.on("class_watch", Watch, watch, Effect.NONE)
+    registry.on("class_set", Settings, settings, Effect.NONE)
+    registry.on("class_send", Send, send, Effect.NONE)
+    registry.on("class_present", Present, present, Effect.NONE)
+    registry.on("class_greet", Message, greet, Effect.NONE)
+    registry.on("class_rename", Rename, rename, Effect.NONE)
+    registry.on("class_personal_code", AboutStudent, personal_code, Effect.NONE)
+    registry.on("class_sign_out", SignOut, sign_out, Effect.NONE)
+    registry.on("class_remove", AboutStudent, remove, Effect.NONE)
+    registry.on("class_remove_idle", RemoveIdle, remove_idle, Effect.NONE)
+    registry.on("class_delete", InClass, delete, Effect.NONE)
+    registry.on("class_pool", InClass, pool, Effect.NONE)

@@ -21,7 +21,7 @@ from hopfield_lab.webapp.roster.access import (
 from hopfield_lab.webapp.roster.tables import Classroom
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.sockets.streams import player_of
 from hopfield_lab.webapp.web.messages import Payload
@@ -148,8 +148,8 @@ def clear(hub: Hub, connection: Connection, message: InClass) -> Payload:
 
 
 def register(hub: Hub) -> None:
-    hub.on("vote_get", InClass, get)
-    hub.on("vote_ask", InClass, ask)
-    hub.on("vote_cast", Cast, cast)
-    hub.on("vote_close", InClass, close)
-    hub.on("vote_clear", InClass, clear)
+    hub.on("vote_get", InClass, get, Effect.NONE)
+    hub.on("vote_ask", InClass, ask, Effect.NONE)
+    hub.on("vote_cast", Cast, cast, Effect.NONE)
+    hub.on("vote_close", InClass, close, Effect.NONE)
+    hub.on("vote_clear", InClass, clear, Effect.NONE)

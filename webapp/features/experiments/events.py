@@ -1,12 +1,25 @@
 """The socket requests that start and cancel an experiment."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from hopfield_lab.webapp.features.experiments.jobs import Job, Jobs
 from hopfield_lab.webapp.features.experiments.request import ExperimentRequest
-from hopfield_lab.webapp.sockets.connection import Connection
-from hopfield_lab.webapp.sockets.hub import Hub, refusal
+from hopfield_lab.webapp.sockets.connection import Attachment, Connection, Effect
+from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Message, Payload
+from hopfield_lab.webapp.web.responses import refusal
+
+
+@dataclass
+class Following(Attachment):
+    """A tab stops following its experiment when it closes."""
+
+    jobs: Jobs
+    sid: str
+
+    def on_disconnect(self) -> None:
+        self.jobs.leave(self.sid)
 
 
 def _news(job: Job, connection: Connection) -> Payload:
@@ -26,7 +39,7 @@ def start(jobs: Jobs, hub: Hub, connection: Connection, wanted: ExperimentReques
     wanted.add_path(experiment, hub.networks)
     if connection.closed:
         return {}
-    connection.closers["experiment"] = partial(jobs.leave, connection.sid)
+    connection.attach(Following(jobs, connection.sid))
     job = jobs.follow(connection.sid, wanted.to_query(experiment), experiment, tell)
     return {
         "settings": experiment.settings,
@@ -44,5 +57,5 @@ def cancel(jobs: Jobs, hub: Hub, connection: Connection, message: Message) -> Pa
 
 
 def register(hub: Hub, jobs: Jobs) -> None:
-    hub.on("experiment", ExperimentRequest, partial(start, jobs))
-    hub.on("experiment_cancel", Message, partial(cancel, jobs))
+    hub.on("experiment", ExperimentRequest, partial(start, jobs), Effect.CHANGES_RUN)
+    hub.on("experiment_cancel", Message, partial(cancel, jobs), Effect.NONE)

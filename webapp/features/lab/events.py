@@ -25,7 +25,7 @@ from hopfield_lab.webapp.runs.recipe import (
     merged,
 )
 from hopfield_lab.webapp.sockets import streams
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.sockets.streams import acknowledge, player_of
 from hopfield_lab.webapp.web.messages import Message, Payload
@@ -160,7 +160,7 @@ def inspect(hub: Hub, connection: Connection, message: Inspect) -> Payload:
     player = player_of(hub, connection)
     found = payloads.inspection(player.timeline, message.neuron, message.seq)
     found["run"] = player.run_id
-    connection.tell_watchers("inspection", found)
+    connection.tell_attachments("inspection", found)
     return {**found, "wait": streams.inspection_wait(hub)}
 
 
@@ -170,18 +170,18 @@ def explain_memory(hub: Hub, connection: Connection, message: Diagnose) -> Paylo
 
 
 def register(hub: Hub) -> None:
-    hub.on("setup", Setup, setup)
-    hub.on("restore", Recipe, restore)
-    hub.on("change", Change, change)
-    hub.on("perturb", Perturb, perturb)
-    hub.on("edit", SetCells, edit)
-    hub.on("draw", Draw, draw)
-    hub.on("heat", Heat, heat)
-    hub.on("play", Play, play)
-    hub.on("pause", Message, pause)
-    hub.on("step", Step, step)
-    hub.on("seek", Seek, seek)
-    hub.on("snapshot", Message, snapshot)
-    hub.on("history", Seek, history)
-    hub.on("inspect", Inspect, inspect)
-    hub.on("diagnose", Diagnose, explain_memory)
+    hub.on("setup", Setup, setup, Effect.CHANGES_RUN)
+    hub.on("restore", Recipe, restore, Effect.CHANGES_RUN | Effect.RESTORES_RUN)
+    hub.on("change", Change, change, Effect.CHANGES_RUN)
+    hub.on("perturb", Perturb, perturb, Effect.CHANGES_RUN)
+    hub.on("edit", SetCells, edit, Effect.CHANGES_RUN)
+    hub.on("draw", Draw, draw, Effect.CHANGES_RUN)
+    hub.on("heat", Heat, heat, Effect.CHANGES_RUN)
+    hub.on("play", Play, play, Effect.CHANGES_RUN)
+    hub.on("pause", Message, pause, Effect.NONE)
+    hub.on("step", Step, step, Effect.CHANGES_RUN)
+    hub.on("seek", Seek, seek, Effect.NONE)
+    hub.on("snapshot", Message, snapshot, Effect.NONE)
+    hub.on("history", Seek, history, Effect.NONE)
+    hub.on("inspect", Inspect, inspect, Effect.REVEALS_INSIDES)
+    hub.on("diagnose", Diagnose, explain_memory, Effect.NONE)

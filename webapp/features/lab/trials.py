@@ -12,7 +12,7 @@ from hopfield_lab.webapp.runs.fingerprint import fingerprint
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server.fair_share import give_way
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub, current_hub
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.web.browser import request_browser
@@ -111,4 +111,4 @@ def forget() -> Payload:
 def register(app: Flask, hub: Hub) -> None:
     app.add_url_rule("/trials", "trials", listing)
     app.add_url_rule("/trials/forget", "forget_trials", forget, methods=["POST"])
-    hub.on("trial_add", Add, add)
+    hub.on("trial_add", Add, add, Effect.NONE)

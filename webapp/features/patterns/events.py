@@ -14,7 +14,7 @@ from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.server.threads import in_turn
 from hopfield_lab.webapp.sockets import streams
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Message, Payload
 
@@ -110,12 +110,11 @@ def _model(hub: Hub, connection: Connection) -> Model:
 
 def register(hub: Hub) -> None:
     for event, kind in EDITS.items():
-        hub.on(event, kind, edit_set)
-    hub.on("memory_objections", OneMemory, objections)
-    hub.on("compare", Compare, compare)
-    # A worksheet that hides the weights refuses every name that starts like these.
-    hub.on("weights", Matrix, matrix)
-    hub.on("weights_of", OneNeuron, one_neuron)
-    hub.on("weights_overlaps", Message, memory_overlaps)
-    hub.on("weights_shares", Shares, memory_shares)
-    hub.on("weights_votes", OneMemory, hebb_votes)
+        hub.on(event, kind, edit_set, Effect.NONE)
+    hub.on("memory_objections", OneMemory, objections, Effect.NONE)
+    hub.on("compare", Compare, compare, Effect.NONE)
+    hub.on("weights", Matrix, matrix, Effect.REVEALS_INSIDES)
+    hub.on("weights_of", OneNeuron, one_neuron, Effect.REVEALS_INSIDES)
+    hub.on("weights_overlaps", Message, memory_overlaps, Effect.REVEALS_INSIDES)
+    hub.on("weights_shares", Shares, memory_shares, Effect.REVEALS_INSIDES)
+    hub.on("weights_votes", OneMemory, hebb_votes, Effect.REVEALS_INSIDES)

@@ -27,7 +27,7 @@ from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import Access, Code
 from hopfield_lab.webapp.roster.listening import listen
 from hopfield_lab.webapp.runs.recipe import Name, Recipe
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.messages import Message, Payload
 
@@ -199,10 +199,7 @@ def _save(
 
 
 def _state(hub: Hub, connection: Connection, workspace: Workspace, task: Task | None) -> Payload:
-    if workspace.waiting_for:
-        connection.guards["worksheet"] = _conceal
-    else:
-        connection.guards.pop("worksheet", None)
+    connection.insides_concealed = bool(workspace.waiting_for)
     language = connection.language
     shown = None
     if task:
@@ -212,17 +209,9 @@ def _state(hub: Hub, connection: Connection, workspace: Workspace, task: Task | 
     return views.overview(workspace, language) | {"task": shown}
 
 
-def _conceal(event: str, message: object) -> None:
-    if event == "inspect" or event.startswith("weights"):
-        raise InputError(
-            "The inspector and the weights open once the tasks by hand are answered.",
-            code="forbidden",
-        )
-
-
 def register(hub: Hub) -> None:
-    hub.on("sheet_open", Open, open_sheet)
-    hub.on("sheet_draft", Draft, save_draft)
-    hub.on("sheet_keep_run", KeepRun, keep_run)
-    hub.on("sheet_measure", Measure, measure)
-    hub.on("sheet_answer", HandIn, hand_in)
+    hub.on("sheet_open", Open, open_sheet, Effect.NONE)
+    hub.on("sheet_draft", Draft, save_draft, Effect.NONE)
+    hub.on("sheet_keep_run", KeepRun, keep_run, Effect.NONE)
+    hub.on("sheet_measure", Measure, measure, Effect.NONE)
+    hub.on("sheet_answer", HandIn, hand_in, Effect.NONE)

@@ -23,7 +23,7 @@ from hopfield_lab.webapp.roster.access import Access, Id, InClass, class_taught,
 from hopfield_lab.webapp.roster.listening import listen
 from hopfield_lab.webapp.roster.tables import Classroom
 from hopfield_lab.webapp.runs.recipe import Name
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.web.i18n import translate
 from hopfield_lab.webapp.web.messages import Payload
@@ -144,8 +144,8 @@ def workspace_of(hub: Hub, classroom: Classroom, student_id: int) -> Workspace:
 
 
 def register(hub: Hub) -> None:
-    hub.on("sheet_watch", InClass, watch)
-    hub.on("sheet_assign", Assign, assign)
-    hub.on("sheet_mistakes", AboutTask, mistakes)
-    hub.on("sheet_work", AboutWork, read_work)
-    hub.on("sheet_mark", Mark, mark)
+    hub.on("sheet_watch", InClass, watch, Effect.NONE)
+    hub.on("sheet_assign", Assign, assign, Effect.NONE)
+    hub.on("sheet_mistakes", AboutTask, mistakes, Effect.NONE)
+    hub.on("sheet_work", AboutWork, read_work, Effect.NONE)
+    hub.on("sheet_mark", Mark, mark, Effect.NONE)

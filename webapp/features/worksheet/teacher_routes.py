@@ -22,11 +22,11 @@ from hopfield_lab.webapp.features.worksheet.workspaces import (
 from hopfield_lab.webapp.roster.tables import Student
 from hopfield_lab.webapp.roster.visits import request_teacher
 from hopfield_lab.webapp.server.threads import in_turn
-from hopfield_lab.webapp.sockets.hub import current_hub, refusal
+from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.storage.pattern_store import store_set
 from hopfield_lab.webapp.web.i18n import request_language
 from hopfield_lab.webapp.web.messages import Payload
-from hopfield_lab.webapp.web.responses import decimal_comma, download
+from hopfield_lab.webapp.web.responses import decimal_comma, download, refusal
 
 blueprint = Blueprint("marks", __name__, url_prefix="/c/<code>/teacher/worksheet")
 

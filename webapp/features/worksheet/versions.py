@@ -3,7 +3,7 @@
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.features.worksheet.sheet import Task
 from hopfield_lab.webapp.features.worksheet.workspaces import Part, Workspace
-from hopfield_lab.webapp.sockets.connection import Connection
+from hopfield_lab.webapp.sockets.connection import Attachment, Connection
 
 REFUSALS = {
     "draft": N_("This answer has been changed in another tab or on another device."),
@@ -12,11 +12,21 @@ REFUSALS = {
 }
 
 
+class ShownVersions(Attachment):
+    def __init__(self) -> None:
+        self.versions: dict[tuple[int, str, Part], str] = {}
+        """By student sheet, task and part."""
+
+
+def _shown(connection: Connection) -> dict[tuple[int, str, Part], str]:
+    return (connection.attached(ShownVersions) or connection.attach(ShownVersions())).versions
+
+
 def show(connection: Connection, workspace: Workspace, task: Task, *parts: Part) -> dict[str, str]:
     """The present versions, for an answer to this connection."""
     present = {part: workspace.version(task, part) for part in parts}
-    shown = connection.notes.setdefault("versions shown", {})
-    shown.update({(workspace.student_sheet.id, task.id, part): present[part] for part in parts})
+    for part, version in present.items():
+        _shown(connection)[workspace.student_sheet.id, task.id, part] = version
     return {str(part): version for part, version in present.items()}
 
 
@@ -25,8 +35,6 @@ def check(
 ) -> None:
     """Call it in the transaction that writes."""
     if replaces is None:
-        replaces = connection.notes.get("versions shown", {}).get(
-            (workspace.student_sheet.id, task.id, part)
-        )
+        replaces = _shown(connection).get((workspace.student_sheet.id, task.id, part))
     if replaces not in (None, workspace.version(task, part)):
         raise InputError(REFUSALS[part], code="stale")
