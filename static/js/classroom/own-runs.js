@@ -1,9 +1,9 @@
 /** The dialog with a student's saved runs, the work that they left unfinished, and their code. */
 
 import { html, nothing } from "lit-html";
-import { _ } from "../shared/i18n.js";
+import { _, dateText } from "../shared/i18n.js";
 import { openDialog } from "../shared/ui.js";
-import { clock, RunList } from "./run-list.js";
+import { RunList } from "./run-list.js";
 import { personalCode } from "./sign-out.js";
 import { tilePicture } from "./tile-grid.js";
 
@@ -26,7 +26,7 @@ export function openOwnRuns(member) {
   const placeRow = ({ place, at, picture, exercise }) => html`<li>
     <span class="ends">${picture ? tilePicture(picture) : nothing}</span>
     <span class="words">
-      <strong>${origin(exercise)}</strong><span class="muted small">${clock.format(at * 1000)}</span>
+      <strong>${origin(exercise)}</strong><span class="muted small">${dateText(at)}</span>
     </span>
     ${opener(_("Open"), "class_return", { place })}
   </li>`;

@@ -1,7 +1,7 @@
 /** A student's saved runs, a page at a time. The student and the teacher both see this list. */
 
 import { html, nothing } from "lit-html";
-import { _, language, ngettext } from "../shared/i18n.js";
+import { _, dateText, ngettext } from "../shared/i18n.js";
 import { shortVerdict } from "../shared/run/verdict.js";
 import { tilePicture } from "./tile-grid.js";
 
@@ -13,8 +13,6 @@ import { tilePicture } from "./tile-grid.js";
  * @typedef {{place: string, at: number, exercise: number | null,
  *   picture: import("./tile-grid.js").Packed | null}} Place
  */
-
-export const clock = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export class RunList {
   /** @type {SavedRun[] | null} */
@@ -62,7 +60,7 @@ function row({ finished, verdict, pictures }, actions) {
     <span class="words">
       <strong>${shortVerdict(verdict)}</strong>
       <span class="muted small">
-        ${ngettext("{n} flip", "{n} flips", verdict.flips)} · ${clock.format(finished * 1000)}
+        ${ngettext("{n} flip", "{n} flips", verdict.flips)} · ${dateText(finished)}
       </span>
     </span>
     <span class="row">${actions}</span>

@@ -1,10 +1,10 @@
 /** The rule, the dynamics and the conventions, behind one disclosure. */
 
 import { html, nothing } from "lit-html";
+import { lazyDialog } from "../patterns/lazy-dialog.js";
 import { checkField, sliderField } from "../shared/fields.js";
 import { _, number } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
-import { lazily } from "../shared/lazy.js";
 import { setupFields } from "../shared/setup-fields.js";
 import { latestOnly } from "../shared/ui.js";
 
@@ -65,9 +65,9 @@ function heatView(lab) {
 /** @param {Lab} lab */
 function networkTools(lab) {
   const weights = async () =>
-    (await lazily(() => import("../patterns/weights.js")))?.openWeights(lab);
+    (await lazyDialog(() => import("../patterns/weights.js")))?.openWeights(lab);
   const compare = async () =>
-    (await lazily(() => import("../patterns/compare.js")))?.openCompare(lab);
+    (await lazyDialog(() => import("../patterns/compare.js")))?.openCompare(lab);
   const label = labData.rules[lab.setup.rule].has_weights ? _("See the weights") : _("Look inside");
   return html`<div class="quick">
     <button data-once @click=${compare}>${_("Compare rules")}</button>

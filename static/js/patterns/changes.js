@@ -3,7 +3,7 @@
 import { _ } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
 import { patternSet } from "../shared/run/patterns.js";
-import { toast } from "../shared/ui.js";
+import { toast, workQueue } from "../shared/ui.js";
 import {
   changedElsewhere,
   firstFree,
@@ -29,8 +29,7 @@ import {
 
 const MOST_UNDO = 100;
 
-/** @type {Promise<unknown>} */
-let queue = setsReady;
+const inTurn = workQueue(setsReady);
 /** @type {{recipe: Recipe, before?: OwnSet, after?: OwnSet, shown: Memories}[]} */
 let undoable = [];
 /** How often the lab has had to move on to a newer version. */
@@ -101,13 +100,6 @@ export function undoChange(lab) {
     if (before) markOpen(before);
     await show(lab, "restore", recipe);
   });
-}
-
-/** @template T @param {() => Promise<T>} work */
-function inTurn(work) {
-  const done = queue.then(work);
-  queue = done;
-  return done;
 }
 
 /** @returns {Answer} */

@@ -4,12 +4,6 @@ import { openDialog } from "../shared/ui.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 
-// These sheets load with the first dialog, to keep the lab's first screen small.
-for (const name of ["import", "weights"]) {
-  const href = new URL(`../../css/patterns-${name}.css`, import.meta.url);
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
-}
-
 /**
  * It closes if a teacher locks the lab or hides `control`.
  * @param {Lab} lab @param {string} control @param {string} title

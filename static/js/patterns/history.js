@@ -3,7 +3,7 @@
 import { html, nothing } from "lit-html";
 import { oneAtATime } from "../shared/actions.js";
 import { sliderField } from "../shared/fields.js";
-import { _, language, ngettext } from "../shared/i18n.js";
+import { _, dateText, ngettext } from "../shared/i18n.js";
 import { picture } from "../shared/picture.js";
 import { patternSet } from "../shared/run/patterns.js";
 import { iconButton, latestOnly } from "../shared/ui.js";
@@ -16,7 +16,6 @@ import { rules, setHistory, setupFor } from "./own-sets.js";
 /** @import { OwnSet } from "./own-sets.js" */
 
 const MOST_PICTURES = 32;
-const times = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {Lab} lab @param {OwnSet} set */
 export async function openHistory(lab, set) {
@@ -54,7 +53,7 @@ export async function openHistory(lab, set) {
       label: _("Version"),
       reading: [
         _("{version} of {newest}", { version, newest: versions[newest].version }),
-        ...(saved ? [times.format(saved * 1000)] : []),
+        ...(saved ? [dateText(saved)] : []),
       ].join(" · "),
       value: chosen,
       max: newest,

@@ -6,6 +6,7 @@ import { _ } from "../shared/i18n.js";
 import { moveInToolbar } from "../shared/keyboard.js";
 import { lazily } from "../shared/lazy.js";
 import { byId } from "../shared/page.js";
+import { lazyDialog } from "./lazy-dialog.js";
 import { setupFor } from "./own-sets.js";
 import { ruleOffer } from "./rule-offer.js";
 import { setChoice } from "./set-choice.js";
@@ -26,7 +27,7 @@ let revealed = "";
 export function memoriesView(lab) {
   const { patterns, setup } = lab;
   const store = async () => (await lazily(() => import("./edits.js")))?.storeGrid(lab);
-  const edit = async () => (await lazily(() => import("./editor.js")))?.openEditor(lab);
+  const edit = async () => (await lazyDialog(() => import("./editor.js")))?.openEditor(lab);
   const chooseSet = (/** @type {Choice} */ set) =>
     lab.change({ ...setupFor(set, lab.hidden), start: null, cue: null });
   return html`<fieldset class="stack tight" ?disabled=${lab.readOnly}>
@@ -98,5 +99,5 @@ async function receive(lab, event, data) {
   if (lab.readOnly || lab.hidden.has("memories")) return;
   // Cells copied from a spreadsheet come with a picture of themselves, which is not what is meant.
   const source = event.type === "paste" && text.includes("\t") ? text : files.length ? files : text;
-  (await lazily(() => import("./import.js")))?.openImport(lab, source);
+  (await lazyDialog(() => import("./import.js")))?.openImport(lab, source);
 }

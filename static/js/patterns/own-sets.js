@@ -5,6 +5,7 @@ import { _ } from "../shared/i18n.js";
 import { page } from "../shared/page.js";
 import { socket } from "../shared/socket.js";
 import { browserStorage, tabStorage } from "../shared/storage.js";
+import { workQueue } from "../shared/ui.js";
 
 /** @typedef {{patterns?: string, off?: number[]}} Memories a setup, or a set */
 /** @typedef {{title: string, patterns: string, off: number[], rule: string | null, degree: number}} Content */
@@ -30,8 +31,7 @@ export const ownSets = Object.assign(new EventTarget(), {
  * @type {{id: string, version: number, patterns: string}[]}
  */
 let opened = tabStorage.get(OPENED) ?? [];
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
+const inTurn = workQueue();
 
 /** Note that the tab is about to show this version. @param {OwnSet} set */
 export function markOpen({ id, version, patterns }) {
@@ -140,7 +140,7 @@ function newId() {
  * @param {string} path @param {object} [body]
  */
 function askInTurn(path, body) {
-  const answered = queue.then(async () => {
+  return inTurn(async () => {
     for (;;) {
       const answer = await fetchJson(path, body);
       if (answer.error?.code !== "offline") return answer;
@@ -151,8 +151,6 @@ function askInTurn(path, body) {
       );
     }
   });
-  queue = answered;
-  return answered;
 }
 
 /** Release 0.1 kept the list in the browser. Each entry goes once the server has it. */

@@ -2,8 +2,8 @@
 
 import { html, nothing } from "lit-html";
 import { _, ngettext } from "../shared/i18n.js";
-import { lazily } from "../shared/lazy.js";
 import { countOnes, picture } from "../shared/picture.js";
+import { lazyDialog } from "./lazy-dialog.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { PatternSet } from "../shared/run/patterns.js" */
@@ -13,7 +13,7 @@ const thumbnails = new WeakMap();
 
 /** @param {Lab} lab @param {string} name */
 export async function openDiagnosis(lab, name) {
-  (await lazily(() => import("./diagnosis.js")))?.showDiagnosis(lab, name);
+  (await lazyDialog(() => import("./diagnosis.js")))?.showDiagnosis(lab, name);
 }
 
 /** Each stored pattern's name, and whether it is a fixed point. @param {Lab} lab */

@@ -64,6 +64,12 @@ export function percent(share, digits = 0) {
   return `${number(share * 100, digits)}%`;
 }
 
+/** @param {number} seconds since 1970 */
+export function dateText(seconds) {
+  const style = /** @type {const} */ ({ dateStyle: "medium", timeStyle: "short" });
+  return new Date(seconds * 1000).toLocaleString(language, style);
+}
+
 /** A number as a field shows it: no grouping, so that it reads back. @param {number} value */
 export function editable(value) {
   return value.toLocaleString(language, { useGrouping: false, maximumFractionDigits: 10 });

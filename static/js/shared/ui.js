@@ -112,3 +112,16 @@ export function oncePerFrame(draw) {
     requested = true;
   };
 }
+
+/**
+ * Returns a function that starts each piece of work once the one before it has finished.
+ * @param {Promise<unknown>} last what the first must wait for
+ */
+export function workQueue(last = Promise.resolve()) {
+  /** @template T @param {() => Promise<T>} work */
+  return (work) => {
+    const done = last.then(work);
+    last = done;
+    return done;
+  };
+}

@@ -1,6 +1,7 @@
 /** A tab has one run on the server, so the figures take turns with it. */
 
 import { Session } from "../shared/run/session.js";
+import { workQueue } from "../shared/ui.js";
 
 /** @import { RunStore } from "../shared/run/store.js" */
 /** @typedef {{frozen: RunStore, definition: {speed: number}, redraw: () => void}} Figure */
@@ -9,8 +10,7 @@ export class SharedRun {
   session = new Session(() => []);
   /** @type {Figure | null} */
   live = null;
-  /** @type {Promise<unknown>} */
-  #turn = Promise.resolve();
+  #inTurn = workQueue();
 
   constructor() {
     this.session.store.addEventListener("change", () => this.live?.redraw());
@@ -23,7 +23,7 @@ export class SharedRun {
    * @param {import("../shared/run/types.js").Recipe} [recipe]
    */
   use(figure, action, recipe) {
-    this.#turn = this.#turn.then(async () => {
+    this.#inTurn(async () => {
       const { session } = this;
       if (figure !== this.live || recipe) {
         await this.#freeze();

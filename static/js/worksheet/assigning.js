@@ -3,10 +3,10 @@
 import { html, nothing } from "lit-html";
 import { confirmed, onSubmit } from "../shared/actions.js";
 import { choiceField } from "../shared/fields.js";
-import { _ } from "../shared/i18n.js";
+import { _, dateText } from "../shared/i18n.js";
 import { openDialog } from "../shared/ui.js";
 import { changeSheet } from "./uploading.js";
-import { cost, dateText } from "./words.js";
+import { cost } from "./words.js";
 
 /** @import { ClassProgress } from "./class-progress.js" */
 

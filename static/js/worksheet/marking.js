@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { rejoinNote } from "../classroom/attendance.js";
-import { oneAtATime } from "../shared/actions.js";
+import { oneAtATime, onSubmit } from "../shared/actions.js";
 import { readNumber } from "../shared/fields.js";
 import { _, editable } from "../shared/i18n.js";
 import { request } from "../shared/socket.js";
@@ -40,8 +40,8 @@ function showWork(progress, row, first, earlier = []) {
     first.status === "unmarked" &&
     progress.unmarked.find((each) => !seen.includes(`${each.row.id} ${each.task.id}`));
 
-  const save = oneAtATime(async (/** @type {FormData} */ form) => {
-    const [typed, comment] = ["points", "comment"].map((name) => String(form.get(name)).trim());
+  const save = onSubmit(async (fields) => {
+    const [typed, comment] = [fields.points.trim(), fields.comment.trim()];
     const points = typed ? readNumber(_("Points"), typed) : null;
     if (Number.isNaN(points)) return;
     if (task.status === "unmarked" && !typed && comment === task.comment) {
@@ -58,11 +58,6 @@ function showWork(progress, row, first, earlier = []) {
     dialog.close();
     if (next && nextTask) showWork(progress, next.row, nextTask, seen);
   });
-  /** @param {SubmitEvent} event */
-  const submit = (event) => {
-    event.preventDefault();
-    save(new FormData(/** @type {HTMLFormElement} */ (event.target)));
-  };
 
   function draw(problem = "") {
     const wrong = task.attempts
@@ -76,7 +71,7 @@ function showWork(progress, row, first, earlier = []) {
       ${note ? html`<p class="notice">↻ ${note}</p>` : nothing}
       <div class="marking">
         ${workView(task, "report")}
-        <form class="stack" @submit=${submit}>
+        <form class="stack" @submit=${save}>
           <label class="field">${_("Points, out of {points}", { points: pointsText(task.points) })}
             <input name="points" inputmode="decimal" autocomplete="off" .value=${task.mark === null ? "" : editable(task.mark)} />
           </label>

@@ -3,9 +3,9 @@
 import { html, nothing, render } from "lit-html";
 import { download } from "../shared/downloads.js";
 import { fetchJson } from "../shared/http.js";
-import { _, language } from "../shared/i18n.js";
+import { _, dateText, language } from "../shared/i18n.js";
 import { byId, page } from "../shared/page.js";
-import { cost, dateText, totalScore } from "./words.js";
+import { cost, totalScore } from "./words.js";
 import { workView } from "./work.js";
 
 /** @import { Report } from "./types.js" */

@@ -2,7 +2,7 @@
 
 import { _ } from "../shared/i18n.js";
 import { request, socket } from "../shared/socket.js";
-import { latestOnly } from "../shared/ui.js";
+import { latestOnly, workQueue } from "../shared/ui.js";
 import { Drafts } from "./drafts.js";
 import { TaskLab } from "./task-lab.js";
 
@@ -28,8 +28,8 @@ export class Sheet extends EventTarget {
   #drafts = null;
   /** @type {string | undefined} The task that the student has asked for, until it is shown. */
   #wanted;
-  /** @type {Promise<unknown>} Drafts and answers go in turn, since each replaces the last. */
-  #writing = Promise.resolve();
+  /** Drafts and answers go in turn, since each replaces the last. */
+  #inTurn = workQueue();
   #draftTimer = 0;
   #deadlineTimer = 0;
 
@@ -143,13 +143,6 @@ export class Sheet extends EventTarget {
     this.busy = false;
     if (answer.error?.code === "stale") await this.refresh();
     else if (task === this.task?.id) await this.#show(answer);
-  }
-
-  /** @template T @param {() => Promise<T>} write */
-  #inTurn(write) {
-    const done = this.#writing.then(write);
-    this.#writing = done;
-    return done;
   }
 
   /** @param {Answer} answer */

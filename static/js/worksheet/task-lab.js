@@ -4,7 +4,7 @@ import { _ } from "../shared/i18n.js";
 import { runName } from "../shared/run/name.js";
 import { request } from "../shared/socket.js";
 import { tabStorage } from "../shared/storage.js";
-import { latestOnly, toast } from "../shared/ui.js";
+import { latestOnly, toast, workQueue } from "../shared/ui.js";
 
 /** @import { Recipe } from "../shared/run/types.js" */
 /** @import { Lab } from "../shared/lab.js" */
@@ -24,6 +24,7 @@ export class TaskLab {
   /** @type {Map<string, Kept>} */
   #kept = new Map();
   #timer = 0;
+  #inTurn = workQueue();
   #lock = _("Work it out first. The network wakes when you have answered.");
 
   /** @param {Lab} lab @param {Sheet} sheet */
@@ -109,11 +110,8 @@ export class TaskLab {
     this.#timer = setTimeout(() => this.#save(), SAVE_DELAY);
   }
 
-  /** @type {Promise<unknown>} */
-  #saving = Promise.resolve();
-
   #save() {
-    this.#saving = this.#saving.then(async () => {
+    return this.#inTurn(async () => {
       const { sheet } = this;
       const task = this.#task;
       const kept = task && this.#kept.get(task.id);
@@ -130,7 +128,6 @@ export class TaskLab {
       }
       if (error?.code === "stale" && sheet.task?.versions.run === replaces) sheet.refresh();
     });
-    return this.#saving;
   }
 }
 

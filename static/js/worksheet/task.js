@@ -1,13 +1,13 @@
 /** The list of tasks, and what the open one asks. */
 
 import { html, nothing } from "lit-html";
-import { _, ngettext } from "../shared/i18n.js";
+import { _, dateText, ngettext } from "../shared/i18n.js";
 import { moveInToolbar } from "../shared/keyboard.js";
 import { labData } from "../shared/lab.js";
 import { countOnes, differences, picture } from "../shared/picture.js";
 import { setupFields } from "../shared/setup-fields.js";
 import { givenTable, question } from "./question.js";
-import { cost, dateText, SIGNS, statusName, totalScore } from "./words.js";
+import { cost, SIGNS, statusName, totalScore } from "./words.js";
 
 /** @import { Sheet } from "./sheet.js" */
 /** @import { Character, Summary, Task } from "./types.js" */

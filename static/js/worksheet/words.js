@@ -1,6 +1,6 @@
 /** Wording that the student's, the teacher's and the printed pages share. */
 
-import { _, language, ngettext, number } from "../shared/i18n.js";
+import { _, ngettext, number } from "../shared/i18n.js";
 
 /** @import { Heading, Standing, Status, Summary } from "./types.js" */
 
@@ -52,12 +52,4 @@ export function score(earned, points) {
 export function cost(tasks) {
   const [points, minutes] = [total(tasks, "points"), total(tasks, "minutes")];
   return ngettext("{n} point · {minutes} min", "{n} points · {minutes} min", points, { minutes });
-}
-
-/** @param {number} seconds since 1970 */
-export function dateText(seconds) {
-  return new Date(seconds * 1000).toLocaleString(language, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
 }
