@@ -47,7 +47,7 @@ def python_imports(file):
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, f"{file} has a relative import, which this test cannot follow"
             names += [f"{node.module}.{each.name}" for each in node.names]
-    return set(map(python_file, names))
+    return names
 
 
 def script_imports(file):
@@ -61,7 +61,8 @@ def files_in(folder, pattern):
 
 
 PYTHON_FILES = files_in(ROOT, "core/**/*.py") | files_in(ROOT, "webapp/**/*.py")
-PYTHON = {file: python_imports(file) for file in PYTHON_FILES}
+PYTHON_NAMES = {file: python_imports(file) for file in PYTHON_FILES}
+PYTHON = {file: set(map(python_file, names)) for file, names in PYTHON_NAMES.items()}
 JAVASCRIPT = {file: script_imports(file) for file in files_in(SCRIPTS, "**/*.js")}
 
 
@@ -82,6 +83,17 @@ def cycle_in(graph):
 def test_the_core_knows_nothing_of_the_server():
     banned = ("webapp/", "flask", "werkzeug", "socketio", "sqlalchemy", "click")
     assert imports(PYTHON, of=banned, by="core/") == []
+
+
+def test_the_plain_network_needs_none_of_the_tuned_code():
+    assert imports(PYTHON, by="core/hopfield.py")
+    assert imports(PYTHON, of="core/fast/", by="core/hopfield.py") == []
+
+
+def test_the_server_uses_only_the_entry_points_of_the_tuned_code():
+    found = imports(PYTHON_NAMES, of="hopfield_lab.core.fast", by="webapp/")
+    entry_points = (".recall_many", ".HebbNetwork", ".Progress")
+    assert [pair for pair in found if not pair[1].endswith(entry_points)] == []
 
 
 @pytest.mark.parametrize("feature", FEATURES)

@@ -159,4 +159,4 @@ def test_the_class_votes_on_the_presenters_run(visit, server):
     expect(wrong.locator("#vote")).to_contain_text("Not this time.")
     expect(teacher.locator("#vote .true")).to_have_text("✓ 1 vote")
     press(teacher, "Stop presenting")
-    expect(right.locator("#lab")).to_contain_class("asleep")
+    expect(right.locator("#lab")).to_contain_class("concealed")
