@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.config import Config
+from hopfield_lab.webapp.roster import access, limits
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server import capacity, fair_share
 from hopfield_lab.webapp.server.logs import DiscreetFlask
@@ -18,7 +19,8 @@ from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.storage.db import Database
 from hopfield_lab.webapp.storage.pattern_store import SetFinder
 from hopfield_lab.webapp.storage.postgres import needs_extra
-from hopfield_lab.webapp.web import i18n, security, sharing, static_files, table_export
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import i18n, security, services, sharing, static_files, table_export
 from hopfield_lab.webapp.web.hosts import only_own_names
 from hopfield_lab.webapp.web.proxy import behind_proxy
 from hopfield_lab.webapp.web.responses import STATUS_OF_CODE, refusal
@@ -41,16 +43,19 @@ def create_app(config: Config) -> Flask:
     app.jinja_env.policies["json.dumps_kwargs"] = {"sort_keys": False}
     rooms = _redis_queue(config.redis) if config.redis else Rooms()
     sockets, db = open_sockets(app, config, rooms), Database(config)
-    hub = app.extensions["hub"] = Hub(config, sockets, db, Networks(SetFinder(db)))
+    people = fair_share.People(is_teacher=lambda browser: db.read(access.teaches, browser))
+    hub = app.extensions["hub"] = Hub(config, sockets, db, Networks(SetFinder(db)), people)
+    app.secret_key = key = services.add(app, ServerKey(db, config.data)).value()
+    services.add(app, limits.Allowances())
     requests.register(hub)
     static_files.register(app)
     served = only_own_names(behind_proxy(app.wsgi_app, config), config)
     app.wsgi_app = served  # type: ignore[method-assign,assignment]
-    security.register(app, config, hub.db)
+    security.register(app, config)
     # Only workers with the same key, and so the same database, may hear each other.
-    rooms.channel = f"hopfield-lab {hashlib.sha256(app.config['SECRET_KEY'].encode()).hexdigest()}"
+    rooms.channel = f"hopfield-lab {hashlib.sha256(key.encode()).hexdigest()}"
     hub.capacity.register(app)
-    fair_share.register(app, hub.people)
+    fair_share.register(app, people)
     i18n.register(app)
     sharing.register(app)
     table_export.register(app)

@@ -14,6 +14,8 @@ from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.server import capacity, event_loop, housekeeping, logs
 from hopfield_lab.webapp.sockets import engine
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import services
 from tests.webapp.tab import Tab
 from tests.wire import ENDLESS
 
@@ -128,7 +130,7 @@ def test_forwarded_headers_count_only_from_trusted_proxies(tmp_path, proxies, se
 @pytest.mark.parametrize("path", ["/lab/class/new", "/class/new"])
 def test_a_prefix_works_whether_or_not_the_proxy_strips_it(tmp_path, path):
     app = create_app(Config(data=tmp_path, public_url="https://example.test/lab/"))
-    form = {"name": "A", "passphrase": app.extensions["key"].passphrase()}
+    form = {"name": "A", "passphrase": services.get(ServerKey, app).passphrase()}
     answer = app.test_client().post(path, data=form, base_url="http://example.test")
     assert answer.location.startswith("/lab/c/")
     assert "Secure" in answer.headers["Set-Cookie"] and "Path=/lab;" in answer.headers["Set-Cookie"]

@@ -15,8 +15,10 @@ from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.features.classroom import enrolment, names, records, wall
+from hopfield_lab.webapp.features.classroom.registry import Registry
 from hopfield_lab.webapp.roster.tables import CODE_LETTERS
 from hopfield_lab.webapp.storage.db import Base
+from hopfield_lab.webapp.web import services
 from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import recipe_of, tick
 
@@ -115,7 +117,7 @@ def test_a_student_is_offline_when_their_last_tab_closes(app, teacher, ana):
     second.tab.client.disconnect()
     assert teacher.heard("class_wall")[-1]["left"] == [ana.id]
     teacher.tab.client.disconnect()
-    until(app, lambda: not app.extensions["registry"].classes)
+    until(app, lambda: not services.get(Registry, app).classes)
     assert len(app.extensions["hub"].clock) == 0
 
 

@@ -10,8 +10,10 @@ from click.testing import CliRunner
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.features.experiments import request
+from hopfield_lab.webapp.features.experiments.jobs import Jobs
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.server import event_loop, workers
+from hopfield_lab.webapp.web import services
 from hopfield_lab.webapp.web.i18n import catalogue
 from tests.core.test_experiments import SMALL
 from tests.webapp.tab import Tab, recipe_of
@@ -80,7 +82,7 @@ def test_the_number_of_workers_changes_nothing(tab, monkeypatch, size):
 
 
 def test_identical_requests_share_a_job_until_the_last_has_left(app, tab):
-    jobs, other = app.extensions["experiments"], Tab(app)
+    jobs, other = services.get(Jobs, app), Tab(app)
     tab.do("experiment", settings=LONG)
     other.do("experiment", settings=LONG, setup={"seed": 1, "start": "3"})
     (job,) = jobs.running.values()
@@ -131,7 +133,7 @@ def test_a_workers_death_is_explained_and_a_new_try_works(tab):
 )
 def test_refusals_name_their_cause(app, tab, order, cause):
     assert cause in tab.ask("experiment", order)["error"]["message"]
-    assert app.extensions["experiments"].running == {}
+    assert services.get(Jobs, app).running == {}
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)

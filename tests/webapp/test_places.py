@@ -3,6 +3,8 @@
 import pytest
 
 from hopfield_lab.webapp.features.classroom import places
+from hopfield_lab.webapp.features.classroom.registry import Registry
+from hopfield_lab.webapp.web import services
 from tests.webapp.people import Person, Pupil, Teacher, until
 from tests.webapp.tab import embedded, recipe_of, tick
 
@@ -33,7 +35,7 @@ def saved(app):
     """Wait until every place is on disk."""
     tick(app, 3)
     until(
-        app, lambda: not any(local.saver for local in app.extensions["registry"].classes.values())
+        app, lambda: not any(local.saver for local in services.get(Registry, app).classes.values())
     )
 
 

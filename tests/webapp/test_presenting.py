@@ -6,6 +6,8 @@ import pytest
 
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.features.classroom import live_class, presentation
+from hopfield_lab.webapp.features.classroom.registry import Registry
+from hopfield_lab.webapp.web import services
 from tests.webapp.people import Pupil, Teacher, until
 from tests.webapp.tab import tick
 
@@ -85,7 +87,7 @@ def test_a_presentation_resumes_only_if_it_is_still_the_classs(app, teacher):
 def test_students_are_released_when_the_presenter_stays_away(app, teacher, monkeypatch):
     ana = Pupil(app, teacher.code)
     teacher.do("class_present")
-    [here] = app.extensions["registry"].classes.values()
+    [here] = services.get(Registry, app).classes.values()
     now = time.time() + 2 * live_class.PRESENTER_GRACE
     monkeypatch.setattr(time, "time", lambda: now)
     until(app, lambda: here.classroom.presenter_seen == now)

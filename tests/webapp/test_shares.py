@@ -143,6 +143,16 @@ def test_long_work_gets_its_share_of_the_loop_over_all_of_a_persons_requests(mon
         work(3100)
 
 
+def test_work_after_an_http_request_is_not_counted_as_its_senders(app):
+    during = []
+    app.add_url_rule("/whose", "whose", lambda: during.append(fair_share.current()) or "")
+    browser = app.test_client()
+    browser.get("/")
+    browser.get("/whose")
+    assert during[0].browser.guest
+    assert fair_share.current().person is not during[0].person
+
+
 def test_turns_go_round_people_and_skip_those_who_left():
     turns, order, left = Turns(2), [], []
     greedy = Person()
@@ -212,7 +222,7 @@ def test_room_is_each_owners_and_only_what_nothing_names_is_reclaimed(
         return hub.db.read(lambda session: session.get(quota.Usage, key).used)
 
     hub.db.write(as_released)
-    monkeypatch.setattr(quota, "RECOUNT_THRIFT", 0)
+    monkeypatch.setattr(quota, "RECOUNT_PAUSE", 0)
     monkeypatch.setattr(quota, "OWNER_BYTES", used() + 3000)
     refused = next(each for at in range(100, 200) if not (each := new_set(ana.tab, at))["ok"])
     assert "You have used your room" in refused["error"]["message"]

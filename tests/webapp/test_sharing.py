@@ -15,7 +15,8 @@ from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.commands import serve
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.server import event_loop
-from hopfield_lab.webapp.web import addresses
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import addresses, services
 from hopfield_lab.webapp.web.hosts import local_name
 from tests.live import LiveServer
 from tests.webapp.people import Pupil, Teacher
@@ -41,7 +42,7 @@ def test_only_the_laptop_or_a_teacher_starts_a_class(app):
 
 @pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "Via", "X-Real-IP"])
 def test_a_request_through_a_proxy_is_never_the_laptop(app, header):
-    app.extensions["listener"] = None
+    app.extensions["hub"].listener = SimpleNamespace()
     headers = {header: "127.0.0.1"}
     assert create(app.test_client(), headers=headers) == 403
     assert (
@@ -51,7 +52,7 @@ def test_a_request_through_a_proxy_is_never_the_laptop(app, header):
 
 def test_a_student_cannot_open_or_close_the_server(app):
     moves = []
-    app.extensions["listener"] = SimpleNamespace(move_to=moves.append)
+    app.extensions["hub"].listener = SimpleNamespace(move_to=moves.append)
     for sender, allowed in ((PHONE, False), ({}, True)):
         browser = app.test_client()
         assert browser.post("/share", json={}, environ_base=sender).json["can_switch"] is allowed
@@ -73,7 +74,10 @@ def test_behind_a_proxy_a_class_needs_the_servers_passphrase(tmp_path, options, 
     app = create_app(Config(data=tmp_path, **options))
     assert create(app.test_client()) == (403 if is_behind else 303)
     teacher = app.test_client()
-    assert (create(teacher, app.extensions["key"].passphrase()), create(teacher)) == (303, 303)
+    assert (create(teacher, services.get(ServerKey, app).passphrase()), create(teacher)) == (
+        303,
+        303,
+    )
 
 
 def test_the_operator_is_told_the_passphrase_and_it_lasts(tmp_path):

@@ -143,7 +143,7 @@ def test_for_room_untouched_sheets_give_way_and_work_is_kept(app, hub, ana, monk
     used = hub.db.read(lambda session: session.get(quota.Usage, "guests").used)
     monkeypatch.setitem(quota.GROUP_BYTES, "guests", used)
     monkeypatch.setattr(quota, "UNUSED_SECONDS", 0)
-    monkeypatch.setattr(quota, "RECOUNT_THRIFT", 0)
+    monkeypatch.setattr(quota, "RECOUNT_PAUSE", 0)
     lone_student(app)
     assert student_sheets(hub) == 2
     monkeypatch.setitem(quota.GROUP_BYTES, "guests", 0)

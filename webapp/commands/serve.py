@@ -20,6 +20,8 @@ from hopfield_lab.webapp.server import event_loop, logs
 from hopfield_lab.webapp.server.housekeeping import Housekeeping
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.storage import data_folder, db_file
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import services
 from hopfield_lab.webapp.web.addresses import EVERY_INTERFACE, http_url, is_loopback, shared_urls
 
 log = logging.getLogger(__name__)
@@ -49,7 +51,7 @@ def launch(config: Config) -> None:
                 cause=error.strerror,
             ) from error
         hub: Hub = app.extensions["hub"]
-        app.extensions["listener"] = listener
+        hub.listener = listener
         held.callback(stop, hub)
         event_loop.spawn(hub.clock.run_forever)
         event_loop.spawn(Housekeeping(hub).run_forever)
@@ -120,7 +122,9 @@ def _announce(config: Config, app: Flask) -> None:
     else:
         click.echo("This computer is on no network, so students cannot reach it yet.")
     if config.is_behind_proxy and not config.passphrase:
-        click.echo(f"The passphrase for starting a class is {app.extensions['key'].passphrase()}")
+        click.echo(
+            f"The passphrase for starting a class is {services.get(ServerKey, app).passphrase()}"
+        )
     click.echo("Press Ctrl-C to stop.")
     if not config.no_browser:
         # A text browser would block until it quits.

@@ -83,6 +83,10 @@ def roles_of(session: Session, browser: Browser) -> list[Role]:
     return [Role(classroom, student) for classroom, _, student in rows]
 
 
+def teaches(session: Session, browser: Browser) -> bool:
+    return any(role.student is None for role in roles_of(session, browser))
+
+
 def find_access(session: Session, browser: Browser, code: str) -> Access | None:
     """None if there is no such class. A page acts only for the person that it was made for."""
     asked = {"teacher": browser.teacher, "student": browser.student, "code": tidy_code(code)}
@@ -120,7 +124,7 @@ def student_in(session: Session, classroom: Classroom, student_id: int) -> Stude
 def request_access(code: str) -> Access:
     """What this HTTP request's browser is in the class. A wrong code is counted and refused."""
     browser = request_browser()
-    access = current_hub().db.read(lambda session: find_access(session, browser, code))
+    access = current_hub().db.read(find_access, browser, code)
     if access is None:
         limits.spend("wrong code")
         raise InputError(
@@ -135,7 +139,7 @@ def request_access(code: str) -> Access:
 
 
 def connection_access(hub: Hub, connection: Connection, code: str) -> Access | None:
-    return hub.db.read(lambda session: find_access(session, connection.browser, code))
+    return hub.db.read(find_access, connection.browser, code)
 
 
 def class_taught(hub: Hub, connection: Connection, code: str) -> Classroom:

@@ -1,19 +1,23 @@
 """How often one address may do a thing. A whole university may share an address.
 
-So past its limit, what lets a student in is slowed down and not refused. Tries then take turns,
-and a wrong one keeps the others waiting. Guessing gains nothing by sending many at once.
+So past the limit, the steps that let a student in are slowed down and not refused. Tries then go
+one at a time, and a wrong one keeps the rest waiting, so sending many guesses at once is no faster.
 """
 
 import time
+from typing import Literal
 from weakref import WeakValueDictionary
 
-from flask import current_app, request
+from flask import request
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.server.threads import Turns
+from hopfield_lab.webapp.web import services
 
-LIMITS = {
+Action = Literal["wrong code", "personal code", "join", "create", "wrong passphrase"]
+
+LIMITS: dict[Action, tuple[float, float]] = {
     # How many at once, and how many more each second.
     "wrong code": (2000, 5.0),
     "personal code": (2000, 5.0),
@@ -24,13 +28,14 @@ LIMITS = {
 SLOWED = ("wrong code", "personal code", "join")
 MOST_REMEMBERED = 50_000
 
-Ledger = dict[tuple[str, str | None], tuple[float, float]]
+_queues = WeakValueDictionary[tuple[Action, str | None], Turns]()
 
 
-_queues: WeakValueDictionary[tuple[str, str | None], Turns] = WeakValueDictionary()
+class Allowances(dict[tuple[Action, str | None], tuple[float, float]]):
+    """For an action and an address, how many were left and when. The least recent is first."""
 
 
-def check(action: str, *, holding: float = 0) -> None:
+def check(action: Action, *, holding: float = 0) -> None:
     """If this request's address has done `action` too often, wait for a turn or refuse it."""
     if _allowance(action) >= 1:
         return
@@ -42,23 +47,17 @@ def check(action: str, *, holding: float = 0) -> None:
         event_loop.sleep(holding)
 
 
-def spend(action: str) -> None:
+def spend(action: Action) -> None:
     check(action, holding=1 / LIMITS[action][1] if action in SLOWED else 0)
-    ledger, left = _ledger(), max(_allowance(action) - 1, 0)
-    ledger.pop((action, request.remote_addr), None)
-    ledger[action, request.remote_addr] = left, time.monotonic()
-    if len(ledger) > MOST_REMEMBERED:
-        del ledger[next(iter(ledger))]
+    allowances, left = services.get(Allowances), max(_allowance(action) - 1, 0)
+    allowances.pop((action, request.remote_addr), None)
+    allowances[action, request.remote_addr] = left, time.monotonic()
+    if len(allowances) > MOST_REMEMBERED:
+        del allowances[next(iter(allowances))]
 
 
-def _allowance(action: str) -> float:
+def _allowance(action: Action) -> float:
     burst, rate = LIMITS[action]
     now = time.monotonic()
-    left, then = _ledger().get((action, request.remote_addr), (burst, now))
+    left, then = services.get(Allowances).get((action, request.remote_addr), (burst, now))
     return min(burst, left + (now - then) * rate)
-
-
-def _ledger() -> Ledger:
-    """What each address had left and when, the least recent first."""
-    ledger: Ledger = current_app.extensions.setdefault("class limits", {})
-    return ledger

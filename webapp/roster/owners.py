@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Text, update
+from sqlalchemy import Text, cast, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.roster.access import roles_of
-from hopfield_lab.webapp.roster.tables import StudentId
+from hopfield_lab.webapp.roster.tables import Classroom, Student, StudentId
+from hopfield_lab.webapp.storage.db import tables_of
 from hopfield_lab.webapp.web.browser import Browser
 
 GUEST = "guest"
 """The person of a page that is in no class."""
+STUDENT_OWNER = Classroom.code + "-" + cast(Student.id, Text)
+"""A student's key as an owner: Role.person, in SQL."""
 
 
 class Owned:
@@ -47,5 +50,5 @@ def owner_of(session: Session, browser: Browser) -> Owner:
 
 
 def hand_over(session: Session, old_key: str, new_key: str) -> None:
-    for table in Owned.__subclasses__():
+    for table in tables_of(Owned):
         session.execute(update(table).where(table.owner == old_key).values(owner=new_key))

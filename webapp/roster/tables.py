@@ -4,7 +4,7 @@ import secrets
 import time
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Text
+from sqlalchemy import JSON, ColumnElement, Double, ForeignKey, Text, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from hopfield_lab.webapp.storage.db import Base
@@ -85,3 +85,7 @@ class Pass(Base):
     """The hash of the browser's secret for that role."""
     class_id: Mapped[ClassId]
     student_id: Mapped[StudentId | None]
+
+    @classmethod
+    def is_work(cls) -> ColumnElement[bool]:
+        return false()

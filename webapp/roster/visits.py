@@ -74,7 +74,7 @@ def present_role() -> Role | None:
         browser, roles = request_browser(), []
         if browser.student or browser.teacher:
             with suppress(InputError):  # the lab works without its database
-                roles = current_hub().db.read(lambda session: roles_of(session, browser))
+                roles = current_hub().db.read(roles_of, browser)
         used = (role for name in _lately(float("inf")) for role in roles if role.name == name)
         still_open = (role for role in roles if not role.classroom.ended)
         g.role = next(used, None) or next(still_open, None)

@@ -42,9 +42,8 @@ class Person:
 
 
 class People:
-    def __init__(self) -> None:
-        self.is_teacher: Callable[[Browser], bool] = lambda browser: False
-        """The classroom provides it."""
+    def __init__(self, is_teacher: Callable[[Browser], bool]) -> None:
+        self._is_teacher = is_teacher
         self._known: WeakValueDictionary[str, Person] = WeakValueDictionary()
         self._in_debt: set[Person] = set()
 
@@ -52,7 +51,7 @@ class People:
         """With no cookies, each tab and each request is a person of its own."""
         if not (key := browser.teacher or browser.student or browser.guest):
             return Person()
-        person = self._known.setdefault(key, Person(partial(self.is_teacher, browser)))
+        person = self._known.setdefault(key, Person(partial(self._is_teacher, browser)))
         self._in_debt.add(person)
         return person
 
@@ -109,7 +108,7 @@ def took_too_long(seconds: float) -> InputError:
 
 
 # Each green thread has its own value.
-_current: ContextVar[Requester | None] = ContextVar("asker", default=None)
+_current: ContextVar[Requester | None] = ContextVar("requester", default=None)
 
 
 def current() -> Requester:
@@ -147,5 +146,5 @@ def register(app: Flask, people: People) -> None:
 
     @app.teardown_request
     def end(error: BaseException | None) -> None:
-        if token := g.pop("asker_token", None):
+        if token := g.pop("requester_token", None):
             _current.reset(token)

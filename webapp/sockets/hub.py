@@ -11,6 +11,7 @@ from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.server.capacity import Capacity
 from hopfield_lab.webapp.server.clock import Clock
+from hopfield_lab.webapp.server.event_loop import Listener
 from hopfield_lab.webapp.server.fair_share import People
 from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.storage.db import Database
@@ -27,16 +28,18 @@ class Request(NamedTuple):
 
 class Hub:
     def __init__(
-        self, config: Config, socketio: SocketIO, db: Database, networks: Networks
+        self, config: Config, socketio: SocketIO, db: Database, networks: Networks, people: People
     ) -> None:
         self.config = config
         self.socketio = socketio
         self.clock = Clock()
         self.db = db
         self.networks = networks
-        self.people = People()
+        self.people = people
         self.connections: dict[str, Connection] = {}
         self.capacity = Capacity(config.capacity, self.connections, self.clock)
+        self.listener: Listener | None = None
+        """The listening socket, if this app is being served."""
         self.requests: dict[str, Request] = {}
         self.counts: Counter[str] = Counter()
         """How many requests were made, refused and failed, for the log."""

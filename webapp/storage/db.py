@@ -7,13 +7,23 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    NullPool,
+    create_engine,
+    event,
+    exc,
+    true,
+)
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from hopfield_lab.core.errors import InputError
@@ -22,6 +32,8 @@ from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.storage import data_folder, db_file, postgres
 
 T = TypeVar("T")
+P = ParamSpec("P")
+Work = Callable[Concatenate[Session, P], T]
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 FILE_NAME = data_folder.FILE_NAME
@@ -40,6 +52,16 @@ log = logging.getLogger(__name__)
 
 class Base(DeclarativeBase):
     """Each feature declares its tables on this, in its tables.py."""
+
+    @classmethod
+    def is_work(cls) -> ColumnElement[bool]:
+        """Whether a row with a student_id is that student's work, so that they are not idle."""
+        return true()
+
+
+def tables_of(kind: type[T]) -> list[type[T]]:
+    """The tables that are subclasses of `kind`."""
+    return [each.class_ for each in Base.registry.mappers if issubclass(each.class_, kind)]
 
 
 @dataclass
@@ -74,25 +96,25 @@ class Database:
             # The lab needs no database. Each later use tries again.
             log.warning("%s", error)
 
-    def read(self, work: Callable[[Session], T]) -> T:
-        """Run `work` off the loop. Writers do not hold it up."""
+    def read(self, work: Work[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+        """Run `work(session, *args)` off the loop. Writers do not hold it up."""
 
         def run() -> T:
             self._check()
             with self._explained(), Session(self.engine) as session:
-                return work(session)
+                return work(session, *args, **options)
 
         self._open_late()
         with self._readers:
             return event_loop.off_loop(run)
 
-    def write(self, work: Callable[[Session], T]) -> T:
-        """Run `work` off the loop: all of it is on disk when this returns, or none if it raises.
+    def write(self, work: Work[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+        """Like `read`. All that `work` changed is on disk when this returns, or none if it raises.
 
         Writes take turns. Those that arrive during one commit share the next.
         """
         self._open_late()
-        write = _Write(work)
+        write = _Write(lambda session: work(session, *args, **options))
         self._waiting.append(write)
         with self._writer:
             while not write.done:

@@ -8,11 +8,24 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
+from typing import Any
 
 import msgspec
 import numpy as np
-from sqlalchemy import JSON, Double, LargeBinary, String, Text, case, cast, delete, select, update
+from sqlalchemy import (
+    JSON,
+    Double,
+    LargeBinary,
+    Select,
+    String,
+    Text,
+    case,
+    cast,
+    delete,
+    select,
+    update,
+)
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hopfield_lab.core.errors import InputError
@@ -32,7 +45,7 @@ DELETED_AT_ONCE = 20
 FOR_GOOD = float(2**53)
 
 
-class StoredSet(Base):
+class StoredSet(quota.Counted, Base):
     __tablename__ = "pattern_sets"
 
     id: Mapped[str] = mapped_column(String(24), primary_key=True)
@@ -46,6 +59,14 @@ class StoredSet(Base):
     """The owner whose room it takes. A set with none is never deleted."""
     last_used: Mapped[float | None] = mapped_column(Double)
     """Unix seconds, or FOR_GOOD once a link was made to it."""
+
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return select(cls.maker)
+
+    @classmethod
+    def reclaim(cls, db: Database, account: str) -> None:
+        _delete_unused(db, account)
 
 
 def store_set(db: Database, patterns: PatternSet) -> str:
@@ -68,7 +89,7 @@ def store_set(db: Database, patterns: PatternSet) -> str:
 
 
 def keep_linked_sets(db: Database, link: str) -> None:
-    """A link is out of our sight, so the sets that it names are kept for good."""
+    """Nobody can tell when a link is last used, so the sets that it names are kept for good."""
     note_sets(db, SET_ID.findall(link), FOR_GOOD)
 
 
@@ -84,7 +105,7 @@ def _note_use(session: Session, set_id: str, when: float) -> bool:
     return bool(session.connection().execute(noted).rowcount)
 
 
-def _reclaim(db: Database, account: str) -> None:
+def _delete_unused(db: Database, account: str) -> None:
     long_ago = StoredSet.last_used < time.time() - quota.UNUSED_SECONDS
     unused = quota.belongs_to(account, StoredSet.maker) & long_ago
 
@@ -92,12 +113,12 @@ def _reclaim(db: Database, account: str) -> None:
         found = set(session.scalars(select(StoredSet.id).where(unused)))
         return list(found and found - _named_anywhere(session))
 
-    def remove(some: list[str], session: Session) -> None:
+    def remove(session: Session, some: list[str]) -> None:
         session.execute(delete(StoredSet).where(unused, StoredSet.id.in_(some)))
 
     needless = db.read(find)
     for first in range(0, len(needless), DELETED_AT_ONCE):
-        db.write(partial(remove, needless[first : first + DELETED_AT_ONCE]))
+        db.write(remove, needless[first : first + DELETED_AT_ONCE])
 
 
 def _named_anywhere(session: Session) -> set[str]:
@@ -110,10 +131,6 @@ def _named_anywhere(session: Session) -> set[str]:
                 for text in session.scalars(texts.execution_options(yield_per=100)):
                     named.update(SET_ID.findall(text))
     return named
-
-
-quota.count_rows(StoredSet, StoredSet.maker)
-quota.reclaimers.append(_reclaim)
 
 
 class SetFinder:
@@ -141,7 +158,7 @@ class SetFinder:
         patterns, last_used = self._db.read(find)
         if last_used < time.time() - NOTE_USE_SECONDS:
             with suppress(InputError):  # a set must open on a full disk too
-                self._db.write(lambda session: _note_use(session, set_id, time.time()))
+                self._db.write(_note_use, set_id, time.time())
         return patterns
 
 

@@ -1,18 +1,18 @@
 """How much of the disk each owner may fill, and guests, students and teachers as groups.
 
-A counter rises with each write, and falls only when it is counted again from the tables. That is
-done when it stands in the way of a write, after deleting what nobody needs.
+Each write adds to a counter, and nothing is taken off when rows are deleted. When a counter would
+refuse a write, unneeded rows are deleted and it is counted afresh from the tables.
 """
 
 import time
 from collections.abc import Callable
-from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
     BigInteger,
     ColumnElement,
+    FromClause,
     LargeBinary,
     Select,
     Text,
@@ -26,7 +26,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.server.threads import Turns
-from hopfield_lab.webapp.storage.db import Base, Database
+from hopfield_lab.webapp.storage.db import Base, Database, tables_of
 
 T = TypeVar("T")
 
@@ -36,13 +36,10 @@ LARGE_BYTES = 32_000
 """Larger rows may fill only half of a quota, so they never crowd out everyday work."""
 ROW_BYTES = 150
 UNUSED_SECONDS = 3600
-"""Nothing is reclaimed that was used more lately than this."""
-# A count that took one second is not made again for this many.
-RECOUNT_THRIFT = 20
+"""Nothing is reclaimed that was used more recently than this."""
+# After a recount, the next waits this many times as long as it took.
+RECOUNT_PAUSE = 20
 
-_sizes: list[Select[Any]] = []
-reclaimers: list[Callable[[Database, str], None]] = []
-"""Each deletes what an owner, or a group, holds and nobody needs."""
 _recounting = Turns(1)
 _last_recount: dict[str, tuple[float, float]] = {}
 """For each account, when it began and how long it took."""
@@ -60,17 +57,28 @@ class NoRoom(InputError):
     """`values["account"]` is the one that is full."""
 
 
-def count_rows(table: type[Base], owner: Any, *joined: Any) -> None:
-    """Have a table's rows counted as those of `owner`, a column of it or of the `joined` tables."""
+class Counted:
+    """A table whose rows count towards their owners' quotas."""
+
+    __table__: ClassVar[FromClause]
+
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        """The owner's key for each row."""
+        raise NotImplementedError
+
+    @classmethod
+    def reclaim(cls, db: Database, account: str) -> None:
+        """Delete the rows of an owner, or of a group, that nobody needs."""
+
+
+def _row_size(table: type[Counted]) -> ColumnElement[int]:
     size: ColumnElement[int] = literal(ROW_BYTES)
     for column in table.__table__.columns:
         if isinstance(column.type, (Text, JSON, LargeBinary)):
             content = cast(column, Text) if isinstance(column.type, JSON) else column
             size += func.coalesce(func.length(content), 0)
-    rows = select(owner.label("owner"), size.label("size")).select_from(table)
-    for left, right in pairwise((table, *joined)):
-        rows = rows.join_from(left, right)
-    _sizes.append(rows)
+    return size
 
 
 def belongs_to(account: str, owner: Any) -> ColumnElement[bool]:
@@ -122,21 +130,22 @@ def write(db: Database, work: Callable[[Session], T]) -> T:
         with _recounting.take():
             began = time.monotonic()
             then, seconds = _last_recount.get(account, (began, 0))
-            if began >= then + seconds * RECOUNT_THRIFT:
-                for reclaim in reclaimers:
-                    reclaim(db, account)
+            if began >= then + seconds * RECOUNT_PAUSE:
+                for table in tables_of(Counted):
+                    table.reclaim(db, account)
                 _recount(db, account)
                 _last_recount[account] = began, time.monotonic() - began
     return db.write(work)
 
 
 def _recount(db: Database, account: str) -> None:
-    """Writers are not held up meanwhile, so the counter is corrected and not replaced."""
+    """Others go on writing meanwhile, so subtract the excess instead of setting the counter."""
 
     def excess(session: Session) -> int:
         counted = session.scalar(select(Usage.used).where(Usage.account == account)) or 0
-        for rows in (each.subquery() for each in _sizes):
-            theirs = select(func.sum(rows.c.size)).where(belongs_to(account, rows.c.owner))
+        for table in tables_of(Counted):
+            owner, size = table.owners().add_columns(_row_size(table)).subquery().columns
+            theirs = select(func.sum(size)).where(belongs_to(account, owner))
             counted -= session.scalar(theirs) or 0
         return counted
 

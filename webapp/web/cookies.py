@@ -5,7 +5,10 @@ A browser sends one host's cookies to every port, so their names end in a tag of
 
 import hashlib
 
-from flask import Response, current_app, g, request
+from flask import Response, g, request
+
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import services
 
 LONGEST_COOKIE = 400 * 86_400
 """Seconds. Browsers keep no cookie for longer."""
@@ -24,7 +27,7 @@ def set_cookie(
 
 
 def name_of(kind: str) -> str:
-    key: str = current_app.extensions["key"].value()
+    key = services.get(ServerKey).value()
     return f"hopfield_{kind}_{hashlib.sha256(f'cookies {key}'.encode()).hexdigest()[:6]}"
 
 

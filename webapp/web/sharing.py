@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Flask, current_app, request
+from flask import Flask, request
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config
@@ -19,7 +19,7 @@ class Switch(Message, frozen=True):
 def _can_switch(config: Config) -> bool:
     """With --host or --public-url, whoever started the server has chosen where it is."""
     is_chosen = config.host or config.public_url
-    return "listener" in current_app.extensions and not is_chosen and is_own_computer(config)
+    return current_hub().listener is not None and not is_chosen and is_own_computer(config)
 
 
 def reach(config: Config) -> Payload:
@@ -33,10 +33,10 @@ def reach(config: Config) -> Payload:
 
 def switch() -> Payload:
     hub = current_hub()
-    if not _can_switch(hub.config):
+    if not (hub.listener and _can_switch(hub.config)):
         raise InputError("Only the computer that runs the lab can do this.", code="forbidden")
     config = replace(hub.config, share=parse(request.get_json(), Switch).share)
-    current_app.extensions["listener"].move_to(config.listen_host)
+    hub.listener.move_to(config.listen_host)
     hub.config = config
     return {"ok": True}
 

@@ -36,7 +36,7 @@ def classes_command(config: Config, code: str | None, data: Path | None, port: i
         if code is None:
             click.echo("\n".join(db.read(_listing)))
             return
-        path = db.write(lambda session: _teacher_link(session, code))
+        path = db.write(_teacher_link, code)
     click.echo([*shared_urls(config), http_url("localhost", config.port)][0] + path)
     click.echo("Open it while the server runs. It works once, within a day.", err=True)
 

@@ -13,7 +13,7 @@ from hopfield_lab.webapp.features.classroom import names
 from hopfield_lab.webapp.features.classroom.tables import Invitation, StudentState
 from hopfield_lab.webapp.roster.access import Role, roles_of, student_in, tidy_code
 from hopfield_lab.webapp.roster.tables import Classroom, Pass, Student, new_code
-from hopfield_lab.webapp.storage.db import Base
+from hopfield_lab.webapp.storage.db import Base, tables_of
 from hopfield_lab.webapp.web.browser import Browser, digest, new_secret
 
 CODE_LENGTH = 6
@@ -68,14 +68,11 @@ def admit(
 
 def without_work(session: Session, class_id: int) -> list[int]:
     """The students who have nothing but what joining and opening a page gave them."""
-    tables = Base.metadata.tables
     idle = select(Student.id).where(Student.class_id == class_id).order_by(Student.id)
-    for name, table in tables.items():
-        if "student_id" in table.c and name not in ("passes", "desks", "papers"):
-            idle = idle.where(~exists().where(table.c.student_id == Student.id))
-    answers = select(tables["papers"].c.student_id).join(tables["progress"])
-    answered = answers.where(tables["papers"].c.student_id == Student.id).exists()
-    return list(session.scalars(idle.where(~answered)))
+    for table in tables_of(Base):
+        if (whose := table.__table__.columns.get("student_id")) is not None:
+            idle = idle.where(~exists().where(whose == Student.id, table.is_work()))
+    return list(session.scalars(idle))
 
 
 def remove_students(session: Session, ids: list[int]) -> None:

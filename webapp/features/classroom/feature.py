@@ -9,10 +9,11 @@ from hopfield_lab.webapp.features.classroom import (
 )
 from hopfield_lab.webapp.features.classroom.registry import Registry
 from hopfield_lab.webapp.sockets.hub import Hub
+from hopfield_lab.webapp.web import services
 
 
 def register(app: Flask, hub: Hub) -> None:
-    registry = app.extensions["registry"] = Registry(hub)
+    registry = services.add(app, Registry(hub))
     app.register_blueprint(routes.blueprint)
     app.register_blueprint(joining.blueprint)
     student_events.register(registry)

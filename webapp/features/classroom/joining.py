@@ -3,13 +3,13 @@
 import secrets
 from collections.abc import Callable
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import enrolment, names
-from hopfield_lab.webapp.features.classroom.registry import student_info
+from hopfield_lab.webapp.features.classroom.registry import Registry, student_info
 from hopfield_lab.webapp.roster import limits, listening, rooms, visits
 from hopfield_lab.webapp.roster.access import (
     Access,
@@ -23,7 +23,8 @@ from hopfield_lab.webapp.roster.access import (
 )
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.sockets.hub import current_hub
-from hopfield_lab.webapp.web import i18n
+from hopfield_lab.webapp.storage.server_key import ServerKey
+from hopfield_lab.webapp.web import i18n, services
 from hopfield_lab.webapp.web.browser import (
     Browser,
     Kind,
@@ -56,7 +57,7 @@ def _form(
 
 def _own_classes(*, teacher: bool) -> list[Classroom]:
     browser = request_browser()
-    roles = current_hub().db.read(lambda session: roles_of(session, browser))
+    roles = current_hub().db.read(roles_of, browser)
     return [role.classroom for role in roles if (role.student is None) == teacher]
 
 
@@ -85,7 +86,7 @@ def _sign_in(choose: Callable[[Session, Browser], Role]) -> Role:
 def _sign_out(*kinds: Kind) -> None:
     browser = request_browser()
     which = enrolment.of_anyone(browser) if "teacher" in kinds else enrolment.of_students(browser)
-    current_hub().db.write(lambda session: enrolment.revoke(session, which))
+    current_hub().db.write(enrolment.revoke, which)
     for kind in kinds:
         set_secret(kind, new_secret())
         _turn_out_tabs(getattr(browser, kind))
@@ -93,7 +94,7 @@ def _sign_out(*kinds: Kind) -> None:
 
 def _turn_out_tabs(secret: str) -> None:
     if secret:
-        current_app.extensions["registry"].check_browser(secret)
+        services.get(Registry).check_browser(secret)
         listening.check_now(current_hub(), secret)
 
 
@@ -106,7 +107,7 @@ def create() -> ResponseReturnValue:
     if not (passphrase or is_trusted):
         if not config.is_behind_proxy:
             return render_template("classroom/not_here.html"), 403
-        passphrase = current_app.extensions["key"].passphrase()
+        passphrase = services.get(ServerKey).passphrase()
 
     def submit() -> ResponseReturnValue:
         name = names.tidy_name(request.form.get("name", ""))

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -153,7 +152,7 @@ class LiveClass:
             present = {tab: (tab.browser.student, m.student_id) for tab, m in self.members.items()}
             present |= {tab: (tab.browser.teacher, None) for tab in self.teachers}
             checked = self._passes_checked
-            classroom, passes = self.hub.db.read(partial(self._read, checked))
+            classroom, passes = self.hub.db.read(self._read, checked)
             if classroom:
                 self.adopt(classroom)
             if passes is None:
@@ -167,7 +166,7 @@ class LiveClass:
                     self.drop(connection)
                     connection.send("class_gone", {})
 
-    def _read(self, checked: int, session: Session) -> tuple[Classroom | None, Passes | None]:
+    def _read(self, session: Session, checked: int) -> tuple[Classroom | None, Passes | None]:
         classroom = session.get(Classroom, self.id)
         if classroom and classroom.version == checked:
             return classroom, None

@@ -5,13 +5,14 @@ from collections import Counter
 
 import msgspec
 import numpy as np
-from sqlalchemy import Text, case, cast, func, insert, select
+from sqlalchemy import case, func, insert, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments import intervals
 from hopfield_lab.core.patterns import to_base64
 from hopfield_lab.webapp.features.classroom.tables import SavedRun
+from hopfield_lab.webapp.roster.owners import STUDENT_OWNER
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.fingerprint import fingerprint
@@ -25,9 +26,6 @@ RUNS_A_PAGE = 50
 MOST_NETWORKS = 20
 NOISE_STEP = 5
 RECALLED = func.count(case((SavedRun.kind == "recalled", 1)))
-OWNER = Classroom.code + "-" + cast(Student.id, Text)
-"""A student's key as an owner."""
-quota.count_rows(SavedRun, OWNER, Student, Classroom)
 
 
 def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
@@ -72,7 +70,7 @@ def save(session: Session, runs: list[Payload]) -> list[bool]:
     """Store the runs that are new. Returns, for each, whether it is now in the database."""
     ids = {run["student_id"] for run in runs}
     count = select(func.count()).where(SavedRun.student_id == Student.id).scalar_subquery()
-    sizes = select(Student.id, count, OWNER).join(Classroom).where(Student.id.in_(ids))
+    sizes = select(Student.id, count, STUDENT_OWNER).join(Classroom).where(Student.id.in_(ids))
     students = session.execute(sizes).all()
     owners = {student: owner for student, _, owner in students}
     room = Counter({student: MOST_RUNS - size for student, size, _ in students})

@@ -10,7 +10,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import enrolment
 from hopfield_lab.webapp.features.classroom.live_class import ClassTab, LiveClass, state_of
 from hopfield_lab.webapp.roster import rooms
-from hopfield_lab.webapp.roster.access import as_teacher, find_access, roles_of
+from hopfield_lab.webapp.roster.access import as_teacher, find_access
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
@@ -30,9 +30,6 @@ class Registry:
         self.hub = hub
         self.classes: dict[int, LiveClass] = {}
         hub.at_shutdown.append(self._save_all)
-        hub.people.is_teacher = lambda browser: hub.db.read(
-            lambda session: any(not role.student for role in roles_of(session, browser))
-        )
 
     def _save_all(self) -> None:
         for live in tuple(self.classes.values()):

@@ -1,9 +1,8 @@
 """The pages and files of a class, and the class's part in every other page."""
 
 from collections.abc import Callable
-from functools import partial
 
-from flask import Blueprint, Response, current_app, redirect, render_template, request
+from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
@@ -12,10 +11,12 @@ from hopfield_lab.webapp.commands.name import COMMAND
 from hopfield_lab.webapp.features.classroom import enrolment, exports, places
 from hopfield_lab.webapp.features.classroom.joining import who_are_you
 from hopfield_lab.webapp.features.classroom.live_class import state_of
+from hopfield_lab.webapp.features.classroom.registry import Registry
 from hopfield_lab.webapp.roster import visits
 from hopfield_lab.webapp.roster.access import Id, Role, request_access
 from hopfield_lab.webapp.roster.owners import GUEST
 from hopfield_lab.webapp.sockets.hub import current_hub
+from hopfield_lab.webapp.web import services
 from hopfield_lab.webapp.web.addresses import link_base, shared_urls
 from hopfield_lab.webapp.web.browser import keep_secret
 from hopfield_lab.webapp.web.lab_page import lab_data
@@ -46,22 +47,6 @@ def visitor() -> Payload:
     return {"person": GUEST if is_in_doubt else role.person, "inClass": in_class}
 
 
-@blueprint.before_app_request
-def open_links_in_class() -> ResponseReturnValue | None:
-    """Someone who is in a class opens the class's lab, and a student its worksheet too."""
-    is_sheet = request.endpoint in ("worksheet.alone", "worksheet.printable_alone")
-    role = visits.present_role() if is_sheet or request.endpoint == "lab.page" else None
-    if is_sheet and role and role.student and not role.classroom.ended:
-        return redirect(request.script_root + role.home + request.path)
-    if is_sheet or role is None or role.classroom.ended or visits.is_in_doubt(role):
-        return None
-    query = request.query_string.decode("latin-1")
-    lab = request.script_root + role.home + (query and f"?{query}")
-    if role.student:
-        return redirect(lab)
-    return redirect(f"{lab}#lab-view") if lab_data().get("link") else None
-
-
 @blueprint.get("/c/<code>", strict_slashes=False)
 def student(code: str) -> ResponseReturnValue:
     access = request_access(code)
@@ -74,9 +59,9 @@ def student(code: str) -> ResponseReturnValue:
         return who_are_you(access)
     keep_secret("student")
     visits.note(role)
-    if live := current_app.extensions["registry"].classes.get(classroom.id):
+    if live := services.get(Registry).classes.get(classroom.id):
         live.saver.catch_up(access.student.id)
-    stored = current_hub().db.read(partial(places.places_of, student_id=access.student.id))
+    stored = current_hub().db.read(places.places_of, access.student.id)
     place = stored[0].recipe if stored else None
     data = {"lab": lab_data(), "state": state_of(classroom), "place": place}
     return render_template("classroom/student.html", classroom=classroom, data=data)
@@ -110,7 +95,7 @@ def _joining(code: str) -> Payload:
 def make_link(code: str) -> Payload:
     hub, classroom = current_hub(), visits.request_teacher(code)
     asked = parse(request.get_json(), Invite)
-    path = hub.db.write(lambda session: enrolment.invite(session, classroom, asked.student))
+    path = hub.db.write(enrolment.invite, classroom, asked.student)
     return share_link(hub.config, path)
 
 

@@ -173,7 +173,7 @@ def save(registry: Registry, connection: Connection, message: Save) -> Payload:
     model = registry.hub.networks.get(message.recipe.setup)
     timeline = Timeline.replay(model, message.recipe, give_way)
     runs = [records.describe(timeline, classroom.id, student.id)]
-    if not registry.hub.db.write(lambda session: records.save(session, runs))[0]:
+    if not registry.hub.db.write(records.save, runs)[0]:
         raise InputError("A class keeps {most} runs for each student.", most=records.MOST_RUNS)
     announce_runs(registry.hub, classroom.id, runs)
     return {}

@@ -2,10 +2,22 @@
 
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Double,
+    ForeignKey,
+    Select,
+    Text,
+    UniqueConstraint,
+    false,
+    select,
+)
 from sqlalchemy.orm import Mapped, mapped_column
 
-from hopfield_lab.webapp.roster.tables import FRESH_IDS, ClassId, StudentId
+from hopfield_lab.webapp.roster.owners import STUDENT_OWNER
+from hopfield_lab.webapp.roster.tables import FRESH_IDS, ClassId, Classroom, Student, StudentId
+from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.storage.db import Base
 
 StudentKey = Annotated[
@@ -39,6 +51,10 @@ class StudentState(Base):
     done: Mapped[int] = mapped_column(default=0)
     """The number of the last exercise on which they finished a run."""
 
+    @classmethod
+    def is_work(cls) -> ColumnElement[bool]:
+        return false()
+
 
 class Place(Base):
     """A run as a student left it in the lab. See places.py."""
@@ -55,7 +71,7 @@ class Place(Base):
     at: Mapped[float] = mapped_column(Double)
 
 
-class SavedRun(Base):
+class SavedRun(quota.Counted, Base):
     __tablename__ = "runs"
     __table_args__ = (UniqueConstraint("student_id", "fingerprint"),)
 
@@ -72,6 +88,10 @@ class SavedRun(Base):
     verdict: Mapped[dict[str, Any]] = mapped_column(JSON)
     pictures: Mapped[dict[str, Any]] = mapped_column(JSON)
     recipe: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return select(STUDENT_OWNER).join_from(cls, Student).join_from(Student, Classroom)
 
 
 class Poll(Base):

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, current_app, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from msgspec import Meta
 
 from hopfield_lab.core.errors import InputError
@@ -27,7 +27,7 @@ from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.recipe import Count, Name
 from hopfield_lab.webapp.server import event_loop, workers
 from hopfield_lab.webapp.sockets.hub import current_hub
-from hopfield_lab.webapp.web import i18n
+from hopfield_lab.webapp.web import i18n, services
 from hopfield_lab.webapp.web.i18n import gettext
 from hopfield_lab.webapp.web.lab_page import lab_data
 from hopfield_lab.webapp.web.messages import Message, Payload, parse
@@ -148,8 +148,7 @@ def curve() -> Payload:
     settings = {"pattern": asked.pattern, "cells": asked.cells, "max_noise": asked.max_noise}
     wanted = ExperimentRequest(setup=setup, settings={**settings, "steps": CURVE_STEPS})
     experiment = wanted.experiment(current_hub().networks)
-    jobs: Jobs = current_app.extensions["experiments"]
-    report = jobs.finish(wanted.to_query(experiment), experiment).report
+    report = services.get(Jobs).finish(wanted.to_query(experiment), experiment).report
     rows = [dict(zip(experiment.columns, row, strict=False)) for row in report["rows"]]
     points = [
         {"x": row["noise"], "y": row["share"], "low": row["share_low"], "high": row["share_high"]}

@@ -3,10 +3,12 @@
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, Response, jsonify, render_template, request
+from flask import Blueprint, Response, jsonify, redirect, render_template, request
+from flask.typing import ResponseReturnValue
 
 from hopfield_lab.core.errors import check_choice
 from hopfield_lab.core.patterns import to_base64
+from hopfield_lab.webapp.roster import visits
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.sockets.hub import current_hub
@@ -22,8 +24,15 @@ class Share(Recipe, frozen=True, kw_only=True):
 
 
 @blueprint.get("/")
-def page() -> str:
-    return render_template("lab/page.html", data={"lab": lab_data()})
+def page() -> ResponseReturnValue:
+    """A student is sent on to their class's lab. A teacher is too, if they are opening a link."""
+    role, lab = visits.present_role(), lab_data()
+    if role and not role.classroom.ended and not visits.is_in_doubt(role):
+        query = request.query_string.decode("latin-1")
+        in_class = request.script_root + role.home + (query and f"?{query}")
+        if role.student or lab.get("link"):
+            return redirect(in_class if role.student else f"{in_class}#lab-view")
+    return render_template("lab/page.html", data={"lab": lab})
 
 
 @blueprint.get("/patterns/<name>.json")

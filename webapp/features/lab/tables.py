@@ -1,6 +1,6 @@
 from typing import Any
 
-from sqlalchemy import JSON, Text
+from sqlalchemy import JSON, Select, Text, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from hopfield_lab.webapp.roster.owners import Owned
@@ -8,7 +8,7 @@ from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.storage.db import Base
 
 
-class StoredTrial(Owned, Base):
+class StoredTrial(Owned, quota.Counted, Base):
     __tablename__ = "trials"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -17,5 +17,6 @@ class StoredTrial(Owned, Base):
     """{recipe, verdict, query}, as the page shows it."""
     size: Mapped[int]
 
-
-quota.count_rows(StoredTrial, StoredTrial.owner)
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return select(cls.owner)

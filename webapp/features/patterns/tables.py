@@ -1,8 +1,9 @@
 """Sets of one's own. Their cells are in the pattern store, so deleting one breaks no link."""
 
 import time
+from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Text
+from sqlalchemy import JSON, Double, ForeignKey, Select, Text, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from hopfield_lab.webapp.roster.owners import Owned
@@ -19,7 +20,7 @@ class OwnSet(Owned, Base):
     """The number of its newest version."""
 
 
-class SetVersion(Base):
+class SetVersion(quota.Counted, Base):
     __tablename__ = "own_set_versions"
 
     set_id: Mapped[str] = mapped_column(
@@ -37,5 +38,6 @@ class SetVersion(Base):
     rule: Mapped[str | None] = mapped_column(Text)
     degree: Mapped[int]
 
-
-quota.count_rows(SetVersion, OwnSet.owner, OwnSet)
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return select(OwnSet.owner).join(cls)

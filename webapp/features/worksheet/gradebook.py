@@ -30,7 +30,7 @@ def all_workspaces(
         .options(defer(Progress.runs))
     )
     for progress in session.scalars(rows):
-        work[progress.student_sheet_id][progress.task] = progress
+        work[progress.sheet_id][progress.task] = progress
     student_sheets = (
         select(Student, StudentSheet).outerjoin(StudentSheet).where(members).order_by(Student.id)
     )

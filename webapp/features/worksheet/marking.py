@@ -14,9 +14,9 @@ from hopfield_lab.webapp.features.worksheet.tasks.base import Answer, Mistake, P
 KEPT_ATTEMPTS = 20
 
 
-def untouched(student_sheet_id: int, task: Task) -> Progress:
+def untouched(sheet_id: int, task: Task) -> Progress:
     return Progress(
-        student_sheet_id=student_sheet_id,
+        sheet_id=sheet_id,
         task=task.id,
         options=task.options,
         draft={},

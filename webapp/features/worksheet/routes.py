@@ -1,21 +1,23 @@
 """The student's pages: the sheet beside the lab, the report and the blank sheet."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from functools import partial
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from hopfield_lab.core.rules import RULES
 from hopfield_lab.webapp.features.worksheet import views
 from hopfield_lab.webapp.features.worksheet.events import sheet_room
-from hopfield_lab.webapp.features.worksheet.guests import new_student_sheet
 from hopfield_lab.webapp.features.worksheet.tables import StudentSheet
 from hopfield_lab.webapp.features.worksheet.workspaces import (
     AssignedSheet,
     Workspace,
     class_workspace,
+    give_guest_sheet,
     guest_workspace,
 )
 from hopfield_lab.webapp.roster import rooms
-from hopfield_lab.webapp.roster.visits import request_student
+from hopfield_lab.webapp.roster.visits import present_role, request_student
 from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.web import i18n
@@ -28,29 +30,28 @@ blueprint = Blueprint("worksheet", __name__)
 
 
 @blueprint.get("/worksheet")
-def alone() -> str:
-    if not guest_workspace(current_hub().db, request_browser()):
-        _give_sheet(replace=False)
+def for_guest() -> str:
+    _send_student_to_class()
+    if not _guest_workspace():
+        _give_sheet(afresh=False)
     return _sheet_page(None)
 
 
 @blueprint.post("/worksheet/new")
 def start_again() -> Response:
     """For the next person at a shared computer."""
-    earlier = guest_workspace(current_hub().db, request_browser())
-    _give_sheet(replace=True)
+    earlier = _guest_workspace()
+    _give_sheet(afresh=True)
     if earlier:
         rooms.tell(current_hub(), sheet_room(earlier), "sheet_changed", {})
-    return redirect(url_for(".alone"), 303)
+    return redirect(url_for(".for_guest"), 303)
 
 
-@blueprint.get("/worksheet/report", defaults={"copy": "report"})
-@blueprint.get("/worksheet/blank", defaults={"copy": "blank"})
-def printable_alone(copy: str) -> str:
-    workspace = guest_workspace(current_hub().db, request_browser()) or Workspace(
-        AssignedSheet(), StudentSheet(seed="sample")
-    )
-    return _own_copy(workspace, copy, url_for(".alone"))
+@blueprint.get("/worksheet/<any(report, blank):copy>")
+def printable_for_guest(copy: str) -> str:
+    _send_student_to_class()
+    workspace = _guest_workspace() or Workspace(AssignedSheet(), StudentSheet(seed="sample"))
+    return _own_copy(workspace, copy, url_for(".for_guest"))
 
 
 @blueprint.get("/c/<code>/worksheet")
@@ -90,9 +91,17 @@ def _sheet_page(code: str | None) -> str:
     return render_template("worksheet/page.html", data={"lab": lab_data(), "code": code})
 
 
-def _give_sheet(*, replace: bool) -> None:
+def _send_student_to_class() -> None:
+    role = present_role()
+    if role and role.student and not role.classroom.ended:
+        abort(redirect(request.script_root + role.home + request.path))
+
+
+def _guest_workspace() -> Workspace | None:
+    return current_hub().db.read(guest_workspace, request_browser())
+
+
+def _give_sheet(*, afresh: bool) -> None:
     keep_secret("guest")
-    browser = request_browser()
-    quota.write(
-        current_hub().db, lambda session: new_student_sheet(session, browser, replace=replace)
-    )
+    give = partial(give_guest_sheet, browser=request_browser(), afresh=afresh)
+    quota.write(current_hub().db, give)

@@ -1,13 +1,16 @@
 """What a class was assigned, and each student's work. Times are Unix seconds."""
 
 import secrets
+import time
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Text
+from sqlalchemy import JSON, ColumnElement, Double, ForeignKey, Select, Text, delete, exists, select
 from sqlalchemy.orm import Mapped, mapped_column
 
+from hopfield_lab.webapp.roster.owners import GUEST
 from hopfield_lab.webapp.roster.tables import FRESH_IDS
-from hopfield_lab.webapp.storage.db import Base
+from hopfield_lab.webapp.storage import quota
+from hopfield_lab.webapp.storage.db import Base, Database
 
 
 def _key_of(table: str, column: str) -> Mapped[int]:
@@ -30,7 +33,7 @@ class Assignment(Base):
     deadline: Mapped[float | None] = mapped_column(Double)
 
 
-class StudentSheet(Base):
+class StudentSheet(quota.Counted, Base):
     """One student's copy of the sheet, in a class or alone."""
 
     __tablename__ = "papers"
@@ -48,13 +51,28 @@ class StudentSheet(Base):
     since: Mapped[float | None] = mapped_column(Double)
     """When the student turned to `task`, or before that when a paper with no class was made."""
 
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return select(f"{GUEST}-" + cls.device)
 
-class Progress(Base):
+    @classmethod
+    def is_work(cls) -> ColumnElement[bool]:
+        return exists().where(Progress.sheet_id == cls.id)
+
+    @classmethod
+    def reclaim(cls, db: Database, account: str) -> None:
+        long_ago = cls.since < time.time() - quota.UNUSED_SECONDS
+        untouched = delete(cls).where(cls.device.is_not(None), ~cls.is_work(), long_ago)
+        if account == "guests":
+            db.write(lambda session: session.execute(untouched))
+
+
+class Progress(quota.Counted, Base):
     """One student's work on one task."""
 
     __tablename__ = "progress"
 
-    student_sheet_id: Mapped[int] = _key_of("papers", "paper_id")
+    sheet_id: Mapped[int] = _key_of("papers", "paper_id")
     task: Mapped[str] = mapped_column(Text, primary_key=True)
     options: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     """The task's, when the student began. Their numbers come from these."""
@@ -74,3 +92,7 @@ class Progress(Base):
     out_of: Mapped[float | None] = mapped_column(Double)
     """What the task was worth when that mark was given."""
     comment: Mapped[str] = mapped_column(Text)
+
+    @classmethod
+    def owners(cls) -> Select[Any]:
+        return StudentSheet.owners().join(cls)

@@ -139,7 +139,7 @@ def mark(hub: Hub, connection: Connection, message: Mark) -> Payload:
 
 
 def workspace_of(hub: Hub, classroom: Classroom, student_id: int) -> Workspace:
-    student = hub.db.read(lambda session: student_in(session, classroom, student_id))
+    student = hub.db.read(student_in, classroom, student_id)
     return class_workspace(hub.db, classroom, student)
 
 

@@ -43,7 +43,7 @@ def page(code: str) -> str:
 def sample(code: str, copy: str) -> str:
     """One version of the sheet to hand out on paper, or its answers."""
     hub, classroom, language = current_hub(), request_teacher(code), request_language()
-    assigned = hub.db.read(lambda session: assigned_sheet(session, classroom))
+    assigned = hub.db.read(assigned_sheet, classroom)
     workspace = Workspace(
         assigned, StudentSheet(seed=f"sample {classroom.created}"), classroom=classroom
     )

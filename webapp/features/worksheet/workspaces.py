@@ -7,23 +7,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.features.worksheet import marking
-from hopfield_lab.webapp.features.worksheet.guests import find_student_sheet, size_of
 from hopfield_lab.webapp.features.worksheet.sheet import Sheet, Task, from_json, problem_for
 from hopfield_lab.webapp.features.worksheet.sheet_file import built_in
 from hopfield_lab.webapp.features.worksheet.tables import Assignment, Progress, StudentSheet
 from hopfield_lab.webapp.features.worksheet.tasks.base import Problem
 from hopfield_lab.webapp.roster.access import as_student, find_access
-from hopfield_lab.webapp.roster.owners import GUEST
+from hopfield_lab.webapp.roster.owners import GUEST, guest_key
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.storage import quota
 from hopfield_lab.webapp.storage.db import Database
 from hopfield_lab.webapp.web.browser import Browser
+from hopfield_lab.webapp.web.cookies import LONGEST_COOKIE
 
 Part = Literal["draft", "run", "mark"]
 
@@ -91,6 +91,12 @@ class Workspace:
         text = msgspec.json.encode([self.student_sheet.seed, content[part]], order="sorted")
         return hashlib.sha256(text).hexdigest()[:16]
 
+    def size(self) -> int:
+        """The bytes of work, for the quota."""
+        work = self.work.values()
+        kept = [(each.draft, each.recipe, each.attempts, each.runs, each.measured) for each in work]
+        return len(msgspec.json.encode(kept))
+
     @property
     def closed(self) -> str | None:
         """Why no work is accepted now, if none is."""
@@ -111,71 +117,63 @@ class Workspace:
         return task
 
     def is_concealed(self, task: Task) -> bool:
-        """Whether the task's network must be kept from the page. A deadline can be extended."""
+        """Whether to hide the task's network. So too after a deadline, which may be extended."""
         return task.definition.conceals and not marking.is_answered(task, self.progress(task))
 
     @property
     def waiting_for(self) -> list[int]:
-        """The numbers of the tasks until whose answers the inspector and the weights are hidden."""
+        """The numbers of the tasks to answer before the inspector and the weights are shown."""
         return [task.number for task in self.assigned.tasks if self.is_concealed(task)]
 
 
-def _work_on(session: Session, student_sheet: StudentSheet) -> dict[str, Progress]:
-    rows = session.scalars(select(Progress).where(Progress.student_sheet_id == student_sheet.id))
+def _work_on(session: Session, sheet: StudentSheet) -> dict[str, Progress]:
+    rows = session.scalars(select(Progress).where(Progress.sheet_id == sheet.id))
     return {row.task: row for row in rows}
 
 
-def _student_sheet_of(session: Session, student: Student) -> StudentSheet | None:
-    return session.scalar(select(StudentSheet).where(StudentSheet.student_id == student.id))
+def guest_workspace(session: Session, browser: Browser) -> Workspace | None:
+    """With no class, a sheet belongs to a browser."""
+    sheet = session.scalar(select(StudentSheet).where(StudentSheet.device == browser.guest))
+    return Workspace(AssignedSheet(), sheet, _work_on(session, sheet)) if sheet else None
 
 
-def guest_workspace(db: Database, browser: Browser) -> Workspace | None:
-    def read(session: Session) -> Workspace | None:
-        student_sheet = find_student_sheet(session, browser)
-        return (
-            Workspace(AssignedSheet(), student_sheet, _work_on(session, student_sheet))
-            if student_sheet
-            else None
-        )
-
-    return db.read(read)
-
-
-def _workspace(
-    session: Session, classroom: Classroom, student: Student, student_sheet: StudentSheet
-) -> Workspace:
-    return Workspace(
-        assigned_sheet(session, classroom),
-        student_sheet,
-        _work_on(session, student_sheet),
-        classroom,
-        student,
-    )
+def give_guest_sheet(session: Session, browser: Browser, *, afresh: bool) -> None:
+    if earlier := guest_workspace(session, browser):
+        if not afresh:
+            return
+        session.delete(earlier.student_sheet)
+    cookie_expired = StudentSheet.since < time.time() - LONGEST_COOKIE
+    session.execute(delete(StudentSheet).where(StudentSheet.device.is_not(None), cookie_expired))
+    quota.use_room(session, guest_key(browser), len(browser.guest))
+    session.add(StudentSheet(device=browser.guest, since=time.time()))
 
 
 def class_workspace(db: Database, classroom: Classroom, student: Student) -> Workspace:
-    """A student's seat. They are given their paper the first time that it is needed."""
+    """A student is given their sheet the first time that it is needed."""
 
     def read(session: Session) -> Workspace | None:
-        student_sheet = _student_sheet_of(session, student)
-        return _workspace(session, classroom, student, student_sheet) if student_sheet else None
+        sheet = session.scalar(select(StudentSheet).where(StudentSheet.student_id == student.id))
+        if sheet is None:
+            return None
+        assigned = assigned_sheet(session, classroom)
+        return Workspace(assigned, sheet, _work_on(session, sheet), classroom, student)
 
     def create(session: Session) -> Workspace:
         if session.get(Student, student.id) is None:
             raise InputError("Join the class first.", code="forbidden")
-        if (student_sheet := _student_sheet_of(session, student)) is None:
-            session.add(student_sheet := StudentSheet(student_id=student.id))
-            session.flush()
-        return _workspace(session, classroom, student, student_sheet)
+        if read(session) is None:
+            session.add(StudentSheet(student_id=student.id))
+        workspace = read(session)
+        assert workspace is not None
+        return workspace
 
     return db.read(read) or db.write(create)
 
 
 def own_workspace(db: Database, browser: Browser, code: str | None) -> Workspace:
     if code is not None:
-        access = db.read(lambda session: find_access(session, browser, code))
-        return class_workspace(db, *as_student(access))
-    if workspace := guest_workspace(db, browser):
+        return class_workspace(db, *as_student(db.read(find_access, browser, code)))
+    if workspace := db.read(guest_workspace, browser):
         return workspace
     raise InputError("This needs cookies. Allow them, then reload.", code="forbidden")
 
@@ -183,19 +181,17 @@ def own_workspace(db: Database, browser: Browser, code: str | None) -> Workspace
 def change_workspace(
     db: Database, workspace: Workspace, change: Callable[[Workspace], None]
 ) -> Workspace:
-    """Change the paper and its work as they are now: another tab, or the teacher, may have too."""
+    """Change a fresh copy, since another tab or the teacher may have changed it meanwhile."""
 
     def write(session: Session) -> Workspace:
-        if (student_sheet := session.get(StudentSheet, workspace.student_sheet.id)) is None:
+        if (sheet := session.get(StudentSheet, workspace.student_sheet.id)) is None:
             raise InputError("Join the class first.", code="forbidden")
-        fresh = replace(
-            workspace, student_sheet=student_sheet, work=_work_on(session, student_sheet)
-        )
-        before = size_of(fresh.work.values())
+        fresh = replace(workspace, student_sheet=sheet, work=_work_on(session, sheet))
+        before = fresh.size()
         change(fresh)
-        # In a class, answers are never refused for room: the sheet and the class bound them.
-        if student_sheet.device and (growth := size_of(fresh.work.values()) - before) > 0:
-            quota.use_room(session, f"{GUEST}-{student_sheet.device}", growth)
+        # A class's answers need no quota: the sheet and the size of the class limit them.
+        if sheet.device and (growth := fresh.size() - before) > 0:
+            quota.use_room(session, f"{GUEST}-{sheet.device}", growth)
         session.add_all(fresh.work.values())
         return fresh
 
