@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from hopfield_lab.webapp.app import FEATURES
+from hopfield_lab.webapp.app import FEATURES, create_app
+from hopfield_lab.webapp.config import Config
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = ROOT / "static" / "js"
@@ -109,6 +110,19 @@ def test_runs_know_no_sockets():
 
 def test_one_module_imports_eventlet():
     assert {file for file, _ in imports(PYTHON, of="eventlet")} == {"webapp/server/event_loop.py"}
+
+
+def test_one_module_reaches_inside_socket_io():
+    assert {file for file, _ in imports(PYTHON, of="engineio")} == {"webapp/sockets/engine.py"}
+    insides = re.compile(r"\.(eio|manager|eio_sid_from_sid)\b|(socket|server)\.(queue|environ)\b")
+    reaching = {file for file in PYTHON if insides.search((ROOT / file).read_text("utf-8"))}
+    assert reaching == {"webapp/sockets/engine.py"}
+
+
+def test_no_method_of_socket_io_is_replaced(tmp_path):
+    server = create_app(Config(data=tmp_path)).extensions["socketio"].server
+    for part in (server, server.eio, server.manager):
+        assert [name for name in vars(part) if callable(getattr(type(part), name, None))] == []
 
 
 def test_the_servers_modules_are_grouped_in_folders():

@@ -185,7 +185,7 @@ def test_a_client_that_only_polls_may_send_many_requests_together(server, bystan
     bystander.carries_on()
 
 
-@pytest.mark.parametrize("body", ["9", "4" * 70_000], ids=["unknown", "huge"])
+@pytest.mark.parametrize("body", ["9", "3\x1e2", "4" * 70_000], ids=["unknown", "second", "huge"])
 def test_a_bad_poll_is_answered_at_once(server, body):
     assert Poller(server.url).post(body).status_code == 400
 

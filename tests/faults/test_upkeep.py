@@ -6,14 +6,12 @@ import time
 from unittest.mock import Mock
 
 import pytest
-import websocket
 from flask import request
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.server import capacity, event_loop, housekeeping, logs
-from hopfield_lab.webapp.sockets import engine
 from hopfield_lab.webapp.storage.server_key import ServerKey
 from hopfield_lab.webapp.web import services
 from tests.webapp.tab import Tab
@@ -55,12 +53,6 @@ def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips)
     assert [len(message["neurons"]) for _, message in tab.heard()] == [flips]
 
 
-@pytest.mark.parametrize("size", [1, 125, 126, 65_535, 65_536])
-def test_frames_are_those_of_a_websocket_library(size):
-    theirs = websocket.ABNF(fin=1, opcode=1, mask_value=0, data=b"4" * size).format()
-    assert engine._text_frame(b"4" * size) == theirs
-
-
 @pytest.mark.parametrize(("most_tabs", "status"), [(None, 503), (10, 200)])
 def test_a_server_that_falls_behind_is_full_unless_told_its_capacity(
     tmp_path, monkeypatch, most_tabs, status
@@ -77,15 +69,15 @@ def test_a_server_that_falls_behind_is_full_unless_told_its_capacity(
 def test_the_caretaker_hangs_up_on_the_deaf_and_on_those_who_never_came_in(app):
     hub = app.extensions["hub"]
     Tab(app), Tab(app)
-    well, deaf, stranger = transports = [Mock(queue=queue.Queue()) for _ in range(3)]
+    well, deaf, stranger = sockets = [Mock(queue=queue.Queue()) for _ in range(3)]
     for tab, link in zip(hub.connections.values(), (well, deaf), strict=True):
-        tab.transport = link
+        tab.socket = link
     for _ in range(housekeeping.MOST_QUEUED + 1):
         deaf.queue.put("news")
-    hub.socketio.server.eio.sockets.update(enumerate(transports))
+    hub.socketio.server.eio.sockets.update(enumerate(sockets))
     rounds = housekeeping.Housekeeping(hub)
     rounds.clear_out()
-    assert [each.close.called for each in transports] == [False, True, False]
+    assert [each.close.called for each in sockets] == [False, True, False]
     rounds.clear_out()
     assert (well.close.called, stranger.close.called) == (False, True)
 

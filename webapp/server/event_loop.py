@@ -104,26 +104,8 @@ class Alarm:
 
 
 class _FairSocket(greenio.GreenSocket):  # type: ignore[misc]
-    _unread = _unsent = b""
+    _unread = b""
     _reads = 0
-    _sending = False
-
-    def send_now(self, data: bytes) -> bool | None:
-        """Never waits. None if nothing was sent; False if the rest goes with the next `sendall`."""
-        if self._sending or self._unsent:
-            return None
-        try:
-            self._unsent = data[self.fd.send(data) :]
-        except OSError:
-            return None
-        return not self._unsent
-
-    def sendall(self, data: bytes) -> None:
-        data, self._unsent, self._sending = self._unsent + data, b"", True
-        try:
-            super().sendall(data)
-        finally:
-            self._sending = False
 
     def recv(self, size: int) -> bytes:
         """eventlet reads a few bytes a call, and would never give way while there are more."""
@@ -137,14 +119,6 @@ class _FairSocket(greenio.GreenSocket):  # type: ignore[misc]
                 sleep(FLOOD_PAUSE)
         data, self._unread = self._unread[:size], self._unread[size:]
         return data
-
-
-def websocket_of(environ: WSGIEnvironment) -> _FairSocket | None:
-    """The socket under a request, if that request opened a WebSocket."""
-    if environ.get("HTTP_UPGRADE", "").lower() != "websocket":
-        return None
-    found: _FairSocket = environ["eventlet.input"].get_socket()
-    return found
 
 
 def has_hung_up(environ: WSGIEnvironment) -> bool:

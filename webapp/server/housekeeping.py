@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.server import event_loop
-from hopfield_lab.webapp.sockets.engine import hang_up
+from hopfield_lab.webapp.sockets import engine
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.storage import pattern_store
 
@@ -52,11 +52,11 @@ class Housekeeping:
 
     def clear_out(self) -> None:
         """Strangers have opened a connection but no lab. They get one round's grace."""
-        transports = set(self._hub.socketio.server.eio.sockets.values())
-        strangers = transports - {tab.transport for tab in self._hub.connections.values()}
-        deaf = {each for each in transports if each.queue.qsize() > MOST_QUEUED}
-        for transport in deaf | (strangers & self._strangers):
-            hang_up(transport)
+        sockets = engine.all_sockets(self._hub.socketio.server)
+        strangers = sockets - {tab.socket for tab in self._hub.connections.values()}
+        deaf = {each for each in sockets if engine.unsent_messages(each) > MOST_QUEUED}
+        for socket in deaf | (strangers & self._strangers):
+            engine.hang_up(socket)
             event_loop.sleep()
         self._strangers = strangers
 

@@ -10,6 +10,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.runs.player import Player
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.server.fair_share import Person
+from hopfield_lab.webapp.sockets import engine
 from hopfield_lab.webapp.web.browser import Browser
 from hopfield_lab.webapp.web.messages import Payload
 
@@ -60,11 +61,10 @@ class Connection:
         """Whether the tab must be sent no weights or net inputs, because a task asks for them."""
         self._attachments: tuple[Attachment, ...] = ()
         self._server = socketio.server
-        transport_id = self._server.manager.eio_sid_from_sid(sid, "/")
-        self.transport = self._server.eio.sockets.get(transport_id)
+        self.socket = engine.socket_of(self._server, sid)
         self._allowance = float(REQUEST_BURST)
         self._last_request = time.monotonic()
-        self._environ = self._server.environ.get(transport_id, {})
+        self._environ = self._server.get_environ(sid) or {}
 
     def attach(self, attachment: A) -> A:
         """Keep it until the connection ends, in place of any other of its class."""
@@ -111,7 +111,7 @@ class Connection:
     @property
     def stalled(self) -> bool:
         """Whether the tab has stopped reading. Its send queue has no bound of its own."""
-        return self.transport is not None and self.transport.queue.qsize() > MOST_UNSENT
+        return self.socket is not None and engine.unsent_messages(self.socket) > MOST_UNSENT
 
     def spend_request(self) -> float:
         """Count a request. Returns how many more it could make right now; below 0, refuse it."""
@@ -123,5 +123,5 @@ class Connection:
 
     def has_left(self) -> bool:
         """A WebSocket is not read during its own request, so `closed` may not know yet."""
-        is_websocket = event_loop.websocket_of(self._environ) is not None
+        is_websocket = self._environ.get("HTTP_UPGRADE", "").lower() == "websocket"
         return self.closed or (is_websocket and event_loop.has_hung_up(self._environ))

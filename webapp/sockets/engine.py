@@ -1,15 +1,22 @@
-"""Socket.IO, set up so that no client's junk, silence or departure costs the others anything."""
+"""Socket.IO, set up so that no client's junk, silence or departure costs the others anything.
 
+Only this module may use what Socket.IO and Engine.IO do not document. pyproject.toml caps their
+versions for its sake. Engine.IO is the layer below Socket.IO, and has one socket for each tab.
+"""
+
+import io
 import logging
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qs
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import engineio.packet
 import engineio.payload
 import socketio
+from engineio.socket import Socket
 from flask import Flask
 from flask_socketio import SocketIO
 from socketio import packet
@@ -24,6 +31,8 @@ UNREADABLE = "unreadable"
 RESERVED = ("connect", "disconnect", "*")
 # A page that polls on a slow link sends its requests together. Past this they would be dropped.
 MOST_PACKETS_A_POST = 256
+# A post holds packets with this character between them. Each starts with its type.
+UNKNOWN_PACKET = re.compile(rb"(\A|\x1e)[^1345b]")
 
 
 class TextPacket(packet.Packet):  # type: ignore[misc]
@@ -65,6 +74,10 @@ class Rooms(socketio.Manager):  # type: ignore[misc]
             if sid in pending.get(namespace, ()):
                 pending[namespace].remove(sid)
 
+    def sockets_in_shared_rooms(self) -> list[Socket]:
+        sids = [sid for sid, rooms in self.entered.items() if rooms - {None, sid}]
+        return [socket for sid in sids if (socket := socket_of(self.server, sid))]
+
 
 def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
     engineio.payload.Payload.max_decode_packets = MOST_PACKETS_A_POST
@@ -84,54 +97,66 @@ def open_sockets(app: Flask, config: Config, rooms: Rooms) -> SocketIO:
         ping_timeout=30,
         serializer=TextPacket,
     )
-    # After a bad poll the library would wait for the client to read its farewell, maybe for ever.
-    engine = sockets.server.eio
-    engine.disconnect = lambda transport_id: hang_up(engine.sockets[transport_id])
-    engine.send_packet = partial(_send, sockets.server, engine.send_packet)
-    engine.handle_request = partial(_once_only, engine, engine.handle_request)
+    checked = partial(_check_polls, sockets.server, app.wsgi_app)
+    app.wsgi_app = checked  # type: ignore[method-assign]
     return sockets
 
 
-def _once_only(engine: Any, handle: Callable[..., Any], environ: Any, respond: Any) -> Any:
+def socket_of(server: socketio.Server, sid: str) -> Socket | None:
+    """A tab's socket. A test client has none."""
+    return server.eio.sockets.get(server.manager.eio_sid_from_sid(sid, "/"))
+
+
+def all_sockets(server: socketio.Server) -> set[Socket]:
+    return set(server.eio.sockets.values())
+
+
+def unsent_messages(socket: Socket) -> int:
+    count: int = socket.queue.qsize()
+    return count
+
+
+def hang_up(socket: Socket) -> None:
+    """End a connection so that its page makes a new one.
+
+    The library's `disconnect` would wait for the client to read its farewell, maybe for ever.
+    """
+    socket.close(wait=False, abort=False)
+
+
+def _check_polls(
+    server: socketio.Server, app: WSGIApplication, environ: WSGIEnvironment, respond: StartResponse
+) -> Iterable[bytes]:
+    """Hang up on a tab whose poll is repeated or bad. The library then answers it with 400."""
+    query = {name: values[0] for name, values in parse_qs(environ.get("QUERY_STRING", "")).items()}
+    socket = server.eio.sockets.get(query.get("sid"))
+    if socket and (_is_repeated(socket, environ, query) or _is_bad_post(environ)):
+        hang_up(socket)
+    return app(environ, respond)
+
+
+def _is_repeated(socket: Socket, environ: WSGIEnvironment, query: dict[str, str]) -> bool:
     """A browser silently repeats a poll whose answer was lost, with the same `t` in its query.
 
-    Hanging up makes the page reconnect and rebuild its run, instead of missing that answer.
+    If the page reconnects it rebuilds its run, and so does not miss that answer.
     """
-    query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
-    if "t" in query and (transport := engine.sockets.get(query.get("sid"))):
-        kind = "last", environ["REQUEST_METHOD"], query.get("transport") == "polling"
-        if transport.session.get(kind) == query["t"]:
-            hang_up(transport)
-        transport.session[kind] = query["t"]
-    return handle(environ, respond)
+    if "t" not in query:
+        return False
+    kind = "last", environ["REQUEST_METHOD"], query.get("transport") == "polling"
+    last, socket.session[kind] = socket.session.get(kind), query["t"]
+    return bool(last == query["t"])
 
 
-def _send(sockets: Any, enqueue: Callable[[str, Any], None], transport_id: str, sent: Any) -> None:
-    """Write straight to a WebSocket that is idle. Waking its writer would double the cost."""
-    transport = sockets.eio.sockets.get(transport_id)
-    if transport and transport.upgraded and transport.queue.getting() and transport.queue.empty():
-        link = event_loop.websocket_of(sockets.environ.get(transport_id, {}))
-        whole = link.send_now(_text_frame(sent.encode().encode())) if link else None
-        if whole:
-            return
-        if whole is False:
-            sent = engineio.packet.Packet(engineio.packet.NOOP)  # has the writer send the rest
-    enqueue(transport_id, sent)
-
-
-def _text_frame(text: bytes) -> bytes:
-    """RFC 6455, section 5.2."""
-    size = len(text)
-    if size < 126:
-        return bytes((0x81, size)) + text
-    if size < 2**16:
-        return bytes((0x81, 126)) + size.to_bytes(2) + text
-    return bytes((0x81, 127)) + size.to_bytes(8) + text
-
-
-def hang_up(transport: Any) -> None:
-    """End an Engine.IO connection as a lost link would, so that a page makes a new one."""
-    transport.close(wait=False, abort=False)
+def _is_bad_post(environ: WSGIEnvironment) -> bool:
+    """Whether the library would call its `disconnect` for this request."""
+    if environ["REQUEST_METHOD"] != "POST":
+        return False
+    length = environ.get("CONTENT_LENGTH") or "0"
+    if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_MESSAGE_BYTES:
+        return True
+    body = environ["wsgi.input"].read(int(length))
+    environ["wsgi.input"] = io.BytesIO(body)
+    return UNKNOWN_PACKET.search(body) is not None
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

@@ -109,11 +109,9 @@ class RedisQueue(socketio.PubSubManager, Rooms):  # type: ignore[misc]
         """Messages were lost. A page that connects again reads its whole class afresh."""
         event_loop.sleep(SETTLING_SECONDS)
         self._catching_up = False
-        in_a_class = [sid for sid, rooms in self.entered.items() if rooms - {None, sid}]
-        for sid in in_a_class:
-            if transport := self.server.eio.sockets.get(self.eio_sid_from_sid(sid, "/")):
-                hang_up(transport)
-                event_loop.sleep(0.002)
+        for socket in self.sockets_in_shared_rooms():
+            hang_up(socket)
+            event_loop.sleep(0.002)
 
 
 def _next_messages(subscription: Any) -> list[bytes]:
