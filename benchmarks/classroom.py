@@ -25,7 +25,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.load import pinned
-from benchmarks.load_students import HANDSHAKE, Crowd, Heard, Student
+from benchmarks.load_students import Crowd, Heard, Student
 from tests.browser.visitor import Visitor, launch_chromium
 from tests.live import LiveServer
 
@@ -74,12 +74,10 @@ class Browser:
 class Person(Student):
     """Enters the class with the next cookie in line."""
 
-    entry = b"class_join"
+    entry = "class_join"
 
-    def __init__(self, crowd: "Class", port: int) -> None:
-        cookie = f"\r\nCookie: {crowd.cookies.pop()}\r\n\r\n".encode()
-        self.handshake = HANDSHAKE.removesuffix(b"\r\n\r\n") + cookie
-        super().__init__(crowd, port)
+    def cookie(self) -> str:
+        return self.crowd.cookies.pop()
 
     def hear(self, packet: bytes, now: float) -> None:
         if packet.startswith(b'42["class_'):
@@ -92,8 +90,8 @@ class Person(Student):
     def hear_class(self, packet: bytes, now: float) -> None:
         pass
 
-    def about_class(self, event: bytes, then: Callable[[Heard, float], None]) -> None:
-        self.ask(b'"%b",{"code":"%b"}' % (event, self.crowd.code.encode()), then)
+    def about_class(self, event: str, then: Callable[[Heard, float], None]) -> None:
+        self.ask(event, {"code": self.crowd.code}, then)
 
     def arrive(self, snapshot: Heard, now: float) -> None:
         self.about_class(self.entry, self.entered)
@@ -109,26 +107,23 @@ class Pupil(Person):
         super().draw(flips, now)
         self.crowd.student_saw(self.id, self.grid, now)
 
-    def adopt(self, snapshot: Heard) -> None:
-        super().adopt(snapshot)
-        self.crowd.student_saw(self.id, self.grid, time.perf_counter())
+    def adopt(self, snapshot: Heard, now: float) -> None:
+        super().adopt(snapshot, now)
+        self.crowd.student_saw(self.id, self.grid, now)
 
     def hear_class(self, packet: bytes, now: float) -> None:
         self.crowd.received += [(seq, now) for seq in flips_in(packet)]
 
 
 class Teacher(Person):
-    entry = b"class_watch"
+    entry = "class_watch"
 
     def draw(self, flips: Heard, now: float) -> None:
         self.crowd.sent.setdefault(flips.seq, now)
 
-    def answered(self, snapshot: Heard, now: float) -> None:
-        self.adopt(snapshot)
-
     def step(self, now: float) -> None:
         self.crowd.sent[self.seq] = time.perf_counter()
-        self.ask(b'"step",{}', self.answered)
+        self.ask("step", {}, self.adopt)
         self.crowd.at(now + 0.25, self.step)
 
     def hear_class(self, packet: bytes, now: float) -> None:
@@ -243,15 +238,15 @@ def presenting(server: LiveServer) -> None:
     room = Class(server.port)
     room.admit(FOLLOWERS)
     teacher = room.teacher
-    teacher.ask(b'"setup",{"start":"3","temperature":1.5}', teacher.answered)  # it never settles
-    teacher.about_class(b"class_present", lambda answer, now: None)
-    teacher.ask(b'"play",{"speed":20}', teacher.answered)
+    teacher.ask("setup", {"start": "3", "temperature": 1.5}, teacher.adopt)  # it never settles
+    teacher.about_class("class_present", lambda answer, now: None)
+    teacher.ask("play", {"speed": 20}, teacher.adopt)
     room.run(1.5)
     before = server.cpu_seconds()
-    report(f"{FOLLOWERS} followers, 20 flips a second", room.stage_delays(), "(goal: p99 50)")
+    report(f"{FOLLOWERS} followers, 20 flips a second", room.stage_delays(), "(goal: p99 100)")
     cpu = (server.cpu_seconds() - before) / len(room.sent)
     print(f"{'server CPU to send them one flip':36} {cpu * 1000:.1f} ms")
-    teacher.ask(b'"pause",{}', teacher.answered)
+    teacher.ask("pause", {}, teacher.adopt)
     room.run(0.5)
     room.at(0, teacher.step)
     report(f"{FOLLOWERS} followers, stepping", room.stage_delays(), "")

@@ -1,14 +1,14 @@
 """How many students one core holds: python -m benchmarks.load [--quick] [--students N]
 
-Students on real WebSockets over loopback perturb a digit, run it at 20 flips a second, click once
-and start again, with no rest. The server has one core and the students another, so this needs
+Students on real WebSockets over loopback make the lab page's own requests, with the inspector
+open. They add new noise to a digit, run it at 20 flips a second, click once and start again,
+with no rest. The server has one core and the students another, so this needs
 Linux and two cores. Each row is a fresh server. A server holds a crowd if
   - every flip arrives once and in order, and every grid matches the server's;
   - 99% of clicks are answered within 100 ms;
   - the slowest student is shown at least 19 flips a second;
   - 99% of the messages of flips come within 100 ms of when the page needs them.
 The crowd grows until that fails, and the gap is then halved. `textbook` is load_textbook.py.
-`lab, page` is our server with the extra requests that the lab page makes (PageStudent).
 It takes about five minutes, or two with --quick.
 """
 
@@ -27,7 +27,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.load_students import Crowd, PageStudent, Student
+from benchmarks.load_students import Crowd, Student, TextbookStudent
 from tests.live import LiveServer
 
 MOST_STUDENTS = 10_000
@@ -149,18 +149,17 @@ def prepare() -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--quick", is_flag=True, help="Shorter rows, a coarser search, and no page rows.")
+@click.option("--quick", is_flag=True, help="Shorter rows, and a coarser search.")
 @click.option("--students", type=click.IntRange(2, MOST_STUDENTS), help="Only this crowd.")
 def main(quick: bool, students: int | None) -> None:
     *_, own_core, server_core = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, {own_core})
     prepare()
     seconds, precision = (5, 0.2) if quick else (8, 0.06)
-    ours = partial(pinned, LiveServer, server_core)
-    textbook = partial(trial, "textbook", partial(pinned, Textbook, server_core), Student, seconds)
+    ours, theirs = partial(pinned, LiveServer, server_core), partial(pinned, Textbook, server_core)
+    textbook = partial(trial, "textbook", theirs, TextbookStudent, seconds)
     lab = partial(trial, "lab", ours, Student, seconds)
-    page = partial(trial, "lab, page", ours, PageStudent, seconds)
-    for each in (textbook, lab) if quick else (textbook, lab, page):
+    for each in (textbook, lab):
         each(students or 300)
     if students:
         return
@@ -168,10 +167,7 @@ def main(quick: bool, students: int | None) -> None:
     held = most_held(lab, max(3 * baseline, 600), precision)
     print(f"\nThe textbook server held {baseline} students, and the lab {held}.")
     if baseline:
-        print(f"That is {held / baseline:.1f} times as many.\n")
-    if not quick:
-        with_page = most_held(page, max(held // 2, 300), 0.12)
-        print(f"\nWith all of the page's requests, the lab held {with_page}.")
+        print(f"That is {held / baseline:.1f} times as many.")
 
 
 if __name__ == "__main__":

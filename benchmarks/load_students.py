@@ -2,28 +2,37 @@
 
 A general client library would cost more than the server does, so this speaks just enough of the
 protocol. Each student keeps its own grid from the flips, and compares it with the server's.
+tests/browser/test_lab_requests.py holds their requests equal to those of the lab page.
 """
 
 import heapq
+import http.client
 import itertools
 import math
 import random
+import re
+import secrets
 import select
 import socket
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 
 import msgspec
+
+from hopfield_lab.webapp.features.lab.trials import wait_among
 
 SPEED = 20
 CELLS = 120
 DRAWING_GAP = 0.95 / SPEED  # as static/js/shared/run/store.js spaces flips out
 ARRIVING_AT_ONCE = 50
+SECONDS_A_RUN = 1.5
+NOISE = {"pmax1": 0.75, "pmax2": 0.75}
 HANDSHAKE = (
     b"GET /socket.io/?EIO=4&transport=websocket HTTP/1.1\r\nHost: localhost\r\n"
     b"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-    b"Sec-WebSocket-Key: aG9wZmllbGQgbGFiIGtleQ==\r\n\r\n"
+    b"Sec-WebSocket-Key: aG9wZmllbGQgbGFiIGtleQ==\r\nCookie: %b\r\n\r\n"
 )
 
 
@@ -35,7 +44,9 @@ class Heard(msgspec.Struct, gc=False):
     seq: int = 0
     state: str = ""
     neurons: tuple[int, ...] = ()
-    wait: float = 0.0
+    setup: dict[str, object] | None = None
+    edits: msgspec.Raw = msgspec.Raw(b"[]")
+    verdict: msgspec.Raw = msgspec.Raw(b"null")
 
 
 read_event = msgspec.json.Decoder(tuple[str, Heard]).decode
@@ -59,24 +70,28 @@ class Tally:
 
 
 class Student:
-    """Perturbs, plays, clicks once during the run, watches it to its end, and starts again."""
-
-    handshake = HANDSHAKE
+    """Presses New noise, clicks once during the run, watches it to its end, and starts again."""
 
     def __init__(self, crowd: "Crowd", port: int) -> None:
         self.crowd = crowd
         self.socket = socket.create_connection(("127.0.0.1", port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket.sendall(self.handshake)
+        self.socket.sendall(HANDSHAKE % self.cookie().encode())
         self.unread = b""
-        self.upgraded = self.arrived = self.leaving = False
-        self.settled = self.clicked = False
+        self.upgraded = self.arrived = self.leaving = self.clicking = False
         self.answers: list[Callable[[Heard, float], None]] = []
-        self.run, self.seq, self.grid = "", 0, 0
-        self.began = self.drawn_until = self.clicked_at = 0.0
+        self.snapshot = Heard()
+        self.settled: Heard | None = None
+        self.seq, self.grid = 0, 0
+        self.grids: dict[int, int] = {}
+        """After each number of flips."""
+        self.began = self.drawn_until = self.click_due = self.trials_due = 0.0
+        self.trials: list[object] = []
         self.flips, self.seconds = 0, 0.0
         """Drawn, and spent playing, in the runs finished since the tally began."""
-        self.run_flips = 0
+
+    def cookie(self) -> str:
+        return f"{self.crowd.guest_cookie}={secrets.token_urlsafe(24)}"
 
     def receive(self, data: bytes, now: float) -> None:
         data, at = self.unread + data, 0
@@ -100,7 +115,7 @@ class Student:
                 self.draw(heard, now)
             elif event == "settled":
                 self.check(heard, self.grid)
-                self.settled = True
+                self.settled = heard
                 self.crowd.at(self.drawn_until, self.finish)
         elif kind == b"43":
             (heard,) = read_answer(packet[3:])
@@ -110,116 +125,128 @@ class Student:
         elif kind == b"0{":
             self.socket.sendall(frame(b"40"))
         elif kind == b"40":
-            self.ask(b'"setup",{"start":"3"}', self.arrive)
+            self.ask("restore", {"setup": {"start": "3", **NOISE}}, self.open_panels)
         else:
             self.crowd.faults.append(f"unexpected packet {packet[:80]!r}")
 
-    def ask(self, request: bytes, then: Callable[[Heard, float], None]) -> None:
+    def ask(self, event: str, message: object, then: Callable[[Heard, float], None]) -> None:
         self.answers.append(then)  # answers come in order, so one id does for all
-        self.socket.sendall(frame(b"421[%b]" % request))
+        self.socket.sendall(frame(b"421" + msgspec.json.encode([event, message])))
+
+    def accepted(self, answer: Heard, now: float) -> None:
+        if not answer.ok:
+            self.crowd.faults.append("a request was refused")
 
     def check(self, heard: Heard, grid: int) -> None:
         if not heard.ok or int(heard.state[::-1], 2) != grid:
             self.crowd.faults.append("a grid differs from the server's")
 
-    def adopt(self, snapshot: Heard) -> None:
-        if not snapshot.ok:
-            self.crowd.faults.append("a request was refused")
-        self.run, self.seq = snapshot.run, snapshot.seq
+    def adopt(self, snapshot: Heard, now: float) -> None:
+        self.accepted(snapshot, now)
+        self.snapshot, self.seq, self.settled = snapshot, snapshot.seq, None
         self.grid = int(snapshot.state[::-1] or "0", 2)
+        self.grids = {self.seq: self.grid}
 
-    def arrive(self, snapshot: Heard, now: float) -> None:
+    def open_panels(self, snapshot: Heard, now: float) -> None:
+        self.ask("trial_add", {"trials": []}, self.accepted)
+        self.ask("inspector", {"on": True, "neuron": None}, self.arrive)
+
+    def arrive(self, answer: Heard, now: float) -> None:
         self.arrived = True
         self.crowd.arriving -= 1
-        self.crowd.at(now + random.uniform(0, 1.5), self.perturb)
+        self.crowd.at(now + random.uniform(0, SECONDS_A_RUN), self.perturb)
 
     def perturb(self, now: float) -> None:
-        self.settled = self.clicked = False
-        self.ask(b'"perturb",{"pmax1":0.75,"pmax2":0.75}', self.play)
-
-    def play(self, snapshot: Heard, now: float) -> None:
-        self.adopt(snapshot)
-        self.ask(b'"play",{"speed":%d}' % SPEED, self.watch)
+        self.settled, self.click_due = None, math.inf
+        self.ask("perturb", {**NOISE, "speed": SPEED}, self.watch)
 
     def watch(self, snapshot: Heard, now: float) -> None:
-        self.adopt(snapshot)
-        self.settled, self.run_flips = False, 0
+        self.adopt(snapshot, now)
         self.began, self.drawn_until = now, now - DRAWING_GAP
-        if not self.clicked:
-            self.crowd.at(now + random.uniform(0.1, 1), self.click)
+        self.click_due = now + random.uniform(0.1, 1)
+        self.crowd.at(self.click_due, self.click)
 
     def draw(self, flips: Heard, now: float) -> None:
-        if (flips.run, flips.seq) != (self.run, self.seq):
+        if (flips.run, flips.seq) != (self.snapshot.run, self.seq):
             self.crowd.faults.append("a flip was lost, repeated or out of order")
         for neuron in flips.neurons:
-            self.grid ^= 1 << neuron
+            self.seq += 1
+            self.grid = self.grids[self.seq] = self.grid ^ 1 << neuron
         count, tally = len(flips.neurons), self.crowd.tally
-        self.seq += count
-        self.run_flips += count
         tally.flips += count
         tally.delays.append(now - self.drawn_until - 1 / SPEED)
         self.drawn_until = max(now, self.drawn_until + DRAWING_GAP) + (count - 1) * DRAWING_GAP
 
     def click(self, now: float) -> None:
+        if now < self.click_due:
+            return  # that run was over before its click
+        seen = max(self.seq - math.ceil(max(self.drawn_until - now, 0) / DRAWING_GAP), 0)
         cell = random.randrange(CELLS)
-        ink = not self.grid >> cell & 1
+        ink = not self.grids[seen] >> cell & 1
 
         def answered(snapshot: Heard, now: float) -> None:
-            self.crowd.tally.clicks.append(now - self.clicked_at)
-            self.check(snapshot, self.grid & ~(1 << cell) | ink << cell)
-            self.clicked = True
-            self.after_click(snapshot, now)
+            self.crowd.tally.clicks.append(now - clicked_at)
+            self.check(snapshot, self.grids[self.resume(seen, now)] & ~(1 << cell) | ink << cell)
+            self.adopt(snapshot, now)
+            self.clicking = False
 
-        self.clicked_at = time.perf_counter()
-        self.ask(b'"edit",{"cells":[%d],"value":%d}' % (cell, 1 if ink else -1), answered)
+        self.clicking, self.click_due, clicked_at = True, math.inf, time.perf_counter()
+        place = {"at_start": False, "run": self.snapshot.run, "seq": seen, "speed": SPEED}
+        self.ask("edit", {"cells": [cell], "value": 1 if ink else -1, **place}, answered)
 
-    def after_click(self, snapshot: Heard, now: float) -> None:
-        self.adopt(snapshot)
-        if self.settled:
-            self.crowd.at(self.drawn_until, self.finish)
+    def resume(self, seen: int, now: float) -> int:
+        """A click was answered. Returns the flip at which it must have landed."""
+        self.crowd.tally.flips -= self.seq - seen
+        self.drawn_until = now - DRAWING_GAP
+        return seen
 
     def finish(self, now: float) -> None:
-        if not (self.settled and self.clicked) or now < self.drawn_until:
+        if not self.settled or self.clicking or now < self.drawn_until:
             return
         self.crowd.tally.runs += 1
-        self.flips += self.run_flips
+        self.flips += self.seq
         self.seconds += self.drawn_until + DRAWING_GAP - self.began
-        self.settled = False
+        self.keep_trial(now)
         self.perturb(now)
 
+    def keep_trial(self, now: float) -> None:
+        """A student starts at any point of the wait between two writes, as if long at work."""
+        setups = [self.snapshot.setup]
+        if not self.trials_due:
+            wait = wait_among(self.crowd.wanted)
+            waited = random.uniform(0, wait)
+            self.trials_due = now + wait - waited
+            setups += [setups[0] | {"seed": seed} for seed in range(int(waited / SECONDS_A_RUN))]
+        if not self.trials:
+            self.crowd.at(self.trials_due, self.send_trials)
+        for setup in setups:
+            recipe = {"setup": setup, "edits": self.snapshot.edits, "seq": 0}
+            self.trials.append({"recipe": recipe, "verdict": self.settled.verdict})
 
-class PageStudent(Student):
-    """Adds what the lab page does: a click is seek, edit and play, and the inspector is open."""
+    def send_trials(self, now: float) -> None:
+        self.ask("trial_add", {"trials": self.trials}, self.accepted)
+        self.trials, self.trials_due = [], now + wait_among(self.crowd.wanted)
 
-    def on_screen(self, now: float) -> int:
-        return max(self.seq - math.ceil(max(self.drawn_until - now, 0) / DRAWING_GAP), 0)
 
-    def click(self, now: float) -> None:
-        def paused(snapshot: Heard, now: float) -> None:
-            self.adopt(snapshot)
-            self.settled = False
-            Student.click(self, now)
+class TextbookStudent(Student):
+    """The textbook server is spared the trials, and its clicks land wherever the run has got to."""
 
-        self.ask(b'"seek",{"seq":%d}' % self.on_screen(now), paused)
+    def resume(self, seen: int, now: float) -> int:
+        if self.settled:
+            self.drawn_until = max(self.drawn_until, now - DRAWING_GAP)
+        return self.seq
 
-    def after_click(self, snapshot: Heard, now: float) -> None:
-        self.play(snapshot, now)
+    def keep_trial(self, now: float) -> None:
+        pass
 
-    def arrive(self, snapshot: Heard, now: float) -> None:
-        super().arrive(snapshot, now)
-        self.crowd.at(now + random.uniform(1.5, 3), self.inspect)
 
-    def inspect(self, now: float, *, again: bool = True) -> None:
-        def answered(answer: Heard, now: float) -> None:
-            if again:
-                self.crowd.at(now + (answer.wait or 0.4), self.inspect)
-
-        self.ask(b'"inspect",{"seq":%d}' % max(self.on_screen(now), 1), answered)
-
-    def perturb(self, now: float) -> None:
-        if self.seq:
-            self.inspect(now, again=False)  # the page asks about a run's last flip
-        super().perturb(now)
+def guest_cookie_name(port: int) -> str:
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        connection.request("GET", "/")
+        found = re.search(
+            r"hopfield_guest\w*", connection.getresponse().getheader("Set-Cookie", "")
+        )
+    return found[0] if found else "guest"
 
 
 class Crowd:
@@ -228,6 +255,7 @@ class Crowd:
         self.wanted = self.arriving = 0
         self.tally = Tally()
         self.faults: list[str] = []
+        self.guest_cookie = guest_cookie_name(ports[0])
         self._ports, self._kind = itertools.cycle(ports), kind
         self._poller = select.epoll()
         self._timers: list[tuple[float, int, Callable[[float], None]]] = []

@@ -1,7 +1,8 @@
 """The baseline: Flask-SocketIO as its manual teaches it, on our core.
 
 One background task for each client and one emit for each flip. Only the connection cap and the
-backlog are raised. It keeps no history and sends the fewest fields that the protocol allows.
+backlog are raised. It keeps no history and no trials, has no inspector, and sends the fewest
+fields that the protocol allows.
 """
 
 import itertools
@@ -30,7 +31,7 @@ seeds = itertools.count()
 class Lab:
     def __init__(self, cue: Cells) -> None:
         self.run = Run(network, cue, Dynamics(), next(seeds))
-        self.name, self.seq = str(self.run.seed), 0
+        self.name, self.seq, self.playing = str(self.run.seed), 0, False
 
     def snapshot(self) -> dict[str, Any]:
         state = to_bits(self.run.state)
@@ -40,12 +41,18 @@ class Lab:
 labs: dict[str, Lab] = {}
 
 
-@socketio.on("setup")
+@socketio.on("restore")
 @socketio.on("perturb")
 def start(message: dict[str, Any]) -> dict[str, Any]:
     noise = message.get("pmax1", 1), message.get("pmax2", 1)
     labs[request.sid] = Lab(perturb(digits.cells[3], *noise, next(seeds)))
-    return labs[request.sid].snapshot()
+    return play(labs[request.sid], message.get("speed"))
+
+
+@socketio.on("inspector")
+@socketio.on("trial_add")
+def ignore(message: dict[str, Any]) -> dict[str, Any]:
+    return {"ok": True}
 
 
 @socketio.on("edit")
@@ -54,13 +61,14 @@ def edit(message: dict[str, Any]) -> dict[str, Any]:
     state = lab.run.state.copy()
     state[message["cells"]] = message["value"]
     lab.run = Run(network, state, Dynamics(), lab.run.seed, time=lab.run.time)
+    return play(lab, message["speed"])
+
+
+def play(lab: Lab, speed: float | None) -> dict[str, Any]:
+    if speed and not lab.playing:
+        lab.playing = True
+        socketio.start_background_task(stream, request.sid, lab, speed)
     return lab.snapshot()
-
-
-@socketio.on("play")
-def play(message: dict[str, Any]) -> dict[str, Any]:
-    socketio.start_background_task(stream, request.sid, labs[request.sid], message["speed"])
-    return labs[request.sid].snapshot()
 
 
 @socketio.on("disconnect")
@@ -76,6 +84,7 @@ def stream(sid: str, lab: Lab, speed: float) -> None:
         socketio.emit("flips", flip, to=sid)
         due += 1 / speed
         socketio.sleep(max(due - time.monotonic(), 0))
+    lab.playing = False
     verdict = {"kind": judge(network.patterns, lab.run.state, 3).kind}
     socketio.emit("settled", {**lab.snapshot(), "verdict": verdict}, to=sid)
 

@@ -39,7 +39,7 @@ CLICK_PAUSE = 0.01
 
 WATCH = """async (seconds) => {
   const pen = document.getElementById("grid").getContext("2d");
-  const flip = () => document.querySelector("#transport input[type=range]").valueAsNumber;
+  const flip = () => document.querySelector("#playback input[type=range]").valueAsNumber;
   const times = [];
   const clear = pen.clearRect.bind(pen);
   pen.clearRect = (...box) => (times.push(performance.now()), clear(...box));

@@ -260,3 +260,40 @@ describe("holding", () => {
     assert.deepEqual([shown(), events], [["1100", 2, 4, -2], []]);
   });
 });
+
+describe("what comes with the flips", () => {
+  test("an inspection and a temperature wait for their flip", () => {
+    snapshot({ playing: true, current_temperature: 2 });
+    flips(0, [1, 3], { inspection: { seq: 2, neuron: 3 }, current_temperature: 1 });
+    assert.deepEqual([store.inspection, store.temperature], [null, 2]);
+    wait(100);
+    assert.deepEqual([store.inspection.neuron, store.temperature], [3, 1]);
+    settled(2, { inspection: { seq: 2, neuron: 0 }, current_temperature: 0 });
+    assert.deepEqual([store.inspection.neuron, store.temperature], [0, 0]);
+  });
+
+  test("a newly picked neuron is not replaced by one that was waiting", () => {
+    snapshot({ playing: true });
+    flips(0, [1, 3], { inspection: { seq: 2, neuron: 3 } });
+    flips(2, [0]);
+    store.apply("inspection", { run: "a", seq: 3, neuron: 2 });
+    wait(100);
+    assert.deepEqual([store.seq, store.inspection], [2, null]);
+    wait(100);
+    assert.equal(store.inspection.neuron, 2);
+  });
+
+  test("an inspection lasts until the server says that there is none, or the run is replaced", () => {
+    for (const clear of [
+      () => snapshot({ inspection: null }),
+      () => store.apply("inspection", { run: "a" }),
+      () => snapshot({ run: "b" }),
+    ]) {
+      snapshot({ inspection: { seq: 0, neuron: 1 } });
+      snapshot();
+      assert.equal(store.inspection.neuron, 1);
+      clear();
+      assert.equal(store.inspection, null);
+    }
+  });
+});

@@ -85,7 +85,7 @@ EVENTS = {
     "vote_clear": (TEACHER, {}),
 }
 OWN_LAB = {"setup", "restore", "change", "perturb", "edit", "draw", "heat", "play", "pause"}
-OWN_LAB |= {"step", "seek", "snapshot", "history", "inspect", "diagnose"}
+OWN_LAB |= {"step", "seek", "snapshot", "history", "inspect", "inspector", "diagnose"}
 OWN_LAB |= {"memory_add", "memory_update", "memory_remove", "memory_type", "memory_random"}
 OWN_LAB |= {"memory_new_set", "memory_objections", "compare"}
 OWN_LAB |= {"weights", "weights_of", "weights_votes", "weights_shares", "weights_overlaps"}

@@ -1,4 +1,5 @@
 import json
+from base64 import b64decode
 from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
@@ -450,3 +451,98 @@ def test_the_rate_limit_is_for_one_connection(app, tab):
     refused = (tab.ask("pause") for _ in range(REQUEST_BURST * 5))
     assert next(each for each in refused if not each["ok"])["error"]["code"] == "rate"
     assert Tab(app).ask("pause")["ok"]
+
+
+@pytest.mark.parametrize("seen", [0, 1, 7])
+@pytest.mark.parametrize("seconds", [1, 9], ids=["playing", "ended"])
+def test_one_request_does_what_seek_edit_and_play_do(app, seen, seconds):
+    one, three = tabs = Tab(app), Tab(app)
+    for tab in tabs:
+        tab.do("setup", NOISY)
+        tab.do("play", speed=10)
+    tick(app, 1 + seconds)
+    click = {"cells": [0], "value": -cells_of(three.do("seek", seq=seen)["state"])[0]}
+    three.do("edit", click)
+    expected = three.do("play", speed=5)
+    answer = one.do("edit", **click, run=one.do("snapshot")["run"], seq=seen, speed=5)
+    assert answer | {"run": ""} == expected | {"run": ""}
+    one.heard()
+    tick(app)
+    assert one.heard()[0][1]["seq"] == seen
+
+
+def test_a_click_after_the_last_flip_is_part_of_the_run(tab):
+    run = tab.do("setup", NOISY)["run"]
+    _, ended = tab.finish()
+    value = -cells_of(ended["state"])[0]
+    answer = tab.do("edit", cells=[0], value=value, run=run, seq=ended["seq"], speed=5)
+    assert (answer["run"], answer["edits"][0]["seq"]) == (run, ended["seq"])
+
+
+def test_a_click_meant_for_an_older_run_lands_at_the_cursor(tab):
+    tab.do("setup", NOISY)
+    before = steps(tab, 4)
+    assert not tab.ask("edit", cells=[120], value=1, seq=1, speed=5)["ok"]
+    assert tab.do("snapshot") == before
+    answer = tab.do("draw", state="1" * 120, run="older", seq=1)
+    assert (answer["seq"], answer["playing"]) == (4, False)
+
+
+def test_new_noise_can_play_at_once(tab):
+    assert not tab.do("perturb")["playing"]
+    assert tab.do("perturb", speed=3)["speed"] == 3
+    tick(tab.app)
+    assert [event for event, _ in tab.heard()] == ["flips"]
+
+
+def watch(tab, speed=20, seconds=10):
+    """The news of a run, from a clock that ticks a hundred times a second."""
+    tab.do("play", speed=speed)
+    for hundredths in range(1, 100 * seconds):
+        tab.app.extensions["hub"].clock.tick(hundredths / 100)
+    return [payload for _, payload in tab.heard()]
+
+
+@pytest.mark.parametrize("rule", ["hebb", "dense"])
+@pytest.mark.parametrize("neuron", [None, 17])
+def test_the_inspectors_numbers_come_with_some_flips_and_with_the_end(tab, rule, neuron):
+    tab.do("inspector", neuron=neuron)
+    tab.do("setup", {**NOISY, "rule": rule})
+    news = watch(tab)
+    sent = [each["inspection"] for each in news if "inspection" in each]
+    assert 4 <= len(sent) <= 2 + len(news) / 8 and "inspection" in news[-1]
+    for each in sent:
+        asked = tab.do("inspect", neuron=neuron, seq=each["seq"])
+        pushes, exact = each.pop("pushes"), np.array(asked["pushes"])
+        assert each.items() <= asked.items()
+        if rule == "hebb":
+            drawn = np.frombuffer(b64decode(pushes), np.int8)
+            assert np.allclose(drawn, 127 * exact / np.abs(exact).max(), atol=0.51)
+        else:
+            assert pushes == asked["pushes"]
+
+
+def test_a_large_grid_gets_its_map_once_a_second(tab):
+    tab.do("setup", patterns="random-64x64-3-1", pmax1=0.7, seed=1)
+    tab.do("inspector")
+    sent = [each["inspection"] for each in watch(tab, seconds=3) if "inspection" in each]
+    assert len(sent) == 3 and len(json.dumps(sent[0])) < 6000
+
+
+def test_a_snapshot_explains_the_last_update_until_the_inspector_is_closed(tab):
+    assert "neuron" not in tab.do("inspector")
+    assert tab.do("setup", start="3", seed=1)["inspection"] is None
+    stepped = tab.do("step", unit="update")
+    assert stepped["inspection"]["stayed"] and stepped["inspection"]["neuron"] == stepped["neuron"]
+    assert tab.do("inspector", neuron=119)["neuron"] == 119
+    assert tab.do("setup", patterns="random-3x3-2-1")["inspection"] is None
+    tab.do("inspector", on=False)
+    tab.do("setup", NOISY)
+    assert "pushes" not in str(watch(tab))
+
+
+def test_the_temperature_of_a_cooling_run_comes_with_its_flips(tab):
+    start = tab.do("setup", {**NOISY, "temperature": 2.0, "cool_down": 4})
+    *flips, settled = watch(tab, speed=50)
+    assert (start["current_temperature"], settled["current_temperature"]) == (2, 0)
+    assert {each["current_temperature"] for each in flips} >= {2, 1.5, 1, 0.5}

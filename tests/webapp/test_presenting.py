@@ -37,6 +37,20 @@ def followed(pupil):
     return cells and "".join(map(str, cells))
 
 
+def test_followers_get_the_presenters_inspector_with_the_run(app, teacher):
+    ana = Pupil(app, teacher.code)
+    teacher.tab.do("inspector")
+    teacher.do("class_present")
+    teacher.tab.do("play", speed=1)
+    tick(app, 4)
+    shown = teacher.tab.do("pause")["inspection"]
+    late = Pupil(app, teacher.code)
+    late.tab.do("class_follow")
+    tick(app, 2)
+    assert dict(news_of(ana))["flips"]["inspection"] == shown
+    assert dict(news_of(late))["snapshot"]["inspection"] == shown
+
+
 def test_followers_get_every_flip_and_can_join_in_mid_run(app, teacher):
     ana = Pupil(app, teacher.code)
     teacher.do("class_present")

@@ -209,7 +209,7 @@ def test_room_is_each_owners_and_only_what_nothing_names_is_reclaimed(
     saved = {"replaces": 0, "request": "b" * 32, "content": content}
     assert ana.browser.post(f"/sets/{'a' * 32}", json=saved).status_code == 200
     ana.run(patterns=sets["run"])
-    ana.tab.do("trial_add", trial={"recipe": {"setup": {"patterns": sets["trial"]}}})
+    ana.tab.do("trial_add", trials=[{"recipe": {"setup": {"patterns": sets["trial"]}}}])
     teacher.tab.do("setup", patterns=sets["exercise"])
     teacher.do("class_send")
 
@@ -248,9 +248,9 @@ def test_guests_cannot_take_the_room_of_a_class(app, hub, teacher, monkeypatch):
     monkeypatch.setitem(quota.GROUP_BYTES, "guests", 0)
     visitor, trial = Tab(app, guest(app)), {"recipe": {}}
     assert new_set(visitor, 1)["error"]["code"] == "storage"
-    assert visitor.ask("trial_add", trial=trial)["error"]["code"] == "storage"
+    assert visitor.ask("trial_add", trials=[trial])["error"]["code"] == "storage"
     ana = student_tab(app, teacher, "Ana")
-    assert new_set(ana.tab, 1)["ok"] and ana.tab.ask("trial_add", trial=trial)["ok"]
+    assert new_set(ana.tab, 1)["ok"] and ana.tab.ask("trial_add", trials=[trial])["ok"]
     assert hub.db.read(lambda session: session.scalar(select(func.count(StoredSet.id)))) == 1
 
 

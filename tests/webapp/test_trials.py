@@ -9,8 +9,8 @@ from tests.webapp.tab import Tab
 NOISY = {"start": "3", "pmax1": 0.75, "pmax2": 0.75}
 
 
-def add(tab, seed):
-    return tab.do("trial_add", trial={"recipe": {"setup": NOISY | {"seed": seed}}})
+def add(tab, *seeds):
+    return tab.do("trial_add", trials=[{"recipe": {"setup": NOISY | {"seed": s}}} for s in seeds])
 
 
 def seeds(browser, person="guest"):
@@ -22,13 +22,25 @@ def test_a_call_is_played_out_and_listed_once(app, monkeypatch):
     browser = app.test_client()
     browser.get("/")
     tab = Tab(app, browser)
-    assert add(tab, 1)["trial"]["verdict"]["flips"] == 30
+    assert add(tab, 1)["trials"][0]["verdict"]["flips"] == 30
     assert [add(tab, seed)["count"] for seed in (2, 1)] == [2, 2]
     monkeypatch.setattr(trials, "MOST_BYTES", 700)
     add(tab, 3)
     assert seeds(browser) == [2, 3]
     browser.post("/trials/forget")
     assert seeds(browser) == []
+
+
+def test_several_trials_come_in_one_request_and_a_crowd_is_asked_to_wait_longer(app):
+    browser = app.test_client()
+    browser.get("/")
+    tab = Tab(app, browser)
+    alone = add(tab, 2)
+    Tab(app)
+    answer = add(tab, 3, 2, 1, 3)
+    assert [trial["recipe"]["setup"]["seed"] for trial in answer["trials"]] == [3, 1]
+    assert (answer["count"], seeds(browser)) == (3, [2, 3, 1])
+    assert answer["wait"] == 2 * alone["wait"] > 0
 
 
 def test_trials_follow_the_person_and_not_the_computer(app):

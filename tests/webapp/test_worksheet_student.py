@@ -11,6 +11,7 @@ from hopfield_lab.webapp.features.worksheet.tables import StudentSheet
 from hopfield_lab.webapp.storage import quota
 from tests.webapp.people import Person, cookie_name
 from tests.webapp.solver import answer, lone_student, message_for, problem_of, solve
+from tests.webapp.tab import tick
 
 
 @pytest.fixture
@@ -81,6 +82,19 @@ def test_nothing_gives_the_tasks_by_hand_away(ana):
     assert not any(ana.tab.ask(name)["ok"] for name in weights_events)
     assert solve(ana, 2)["task"]["setup"]["patterns"] == problem.setup.patterns
     ana.tab.do("inspect", neuron=0)
+
+
+def test_the_inspectors_numbers_do_not_come_with_a_run_until_the_tasks_are_answered(ana):
+    def all_that_is_sent():
+        answers = [ana.tab.do("inspector", neuron=0), ana.tab.do("perturb", speed=5)]
+        tick(ana.app, 30)
+        return str([answers, ana.tab.heard(), ana.tab.do("snapshot")])
+
+    solve(ana, 1)
+    sent = all_that_is_sent()
+    assert "settled" in sent and "'net'" not in sent and "pushes" not in sent
+    solve(ana, 2)
+    assert all_that_is_sent().count("pushes") > 4
 
 
 def test_the_inspector_opens_for_one_who_has_run_out_of_tries(ana):

@@ -1,10 +1,13 @@
 """What the server tells a browser about a run. docs/protocol.md lists the fields."""
 
+from base64 import b64encode
+
 import numpy as np
 
 from hopfield_lab.core.dynamics import TIES
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.patterns import to_bits
+from hopfield_lab.core.patterns import Floats, to_bits
+from hopfield_lab.core.rules import RULES
 from hopfield_lab.core.run import Flips
 from hopfield_lab.webapp.runs.timeline import Timeline, check_neurons
 from hopfield_lab.webapp.web.messages import Payload
@@ -37,8 +40,21 @@ def snapshot(timeline: Timeline) -> Payload:
         "temperature": run.dynamics.temperature,
         "cool_down": run.dynamics.cool_down,
         "cool_from": run.dynamics.cool_from,
+        "current_temperature": _current_temperature(timeline),
         "verdict": verdict(timeline),
     }
+
+
+def _current_temperature(timeline: Timeline) -> float:
+    run = timeline.run
+    return run.dynamics.temperature_at(max(run.sweeps - 1, 0))
+
+
+def _cooling(timeline: Timeline) -> Payload:
+    """Nothing, if the temperature stays as the last snapshot gave it."""
+    reheated = any(edit.temperature is not None for edit in timeline.edits)
+    changes = timeline.run.dynamics.cool_down or reheated
+    return {"current_temperature": _current_temperature(timeline)} if changes else {}
 
 
 def flips(timeline: Timeline, made: Flips, run_id: str) -> Payload:
@@ -49,6 +65,7 @@ def flips(timeline: Timeline, made: Flips, run_id: str) -> Payload:
         "energies": made.energies,
         "times": made.times,
         "unstable": to_bits(timeline.run.unstable()),
+        **_cooling(timeline),
     }
 
 
@@ -64,6 +81,7 @@ def settled(timeline: Timeline, run_id: str) -> Payload:
         "time": timeline.run.time,
         "state": to_bits(timeline.run.state),
         "verdict": verdict(timeline),
+        **_cooling(timeline),
     }
 
 
@@ -96,7 +114,17 @@ def verdict(timeline: Timeline) -> Payload | None:
     return report
 
 
-def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Payload:
+def latest_inspection(timeline: Timeline, picked: int | None) -> Payload | None:
+    """For the picked neuron, or else the one that was updated last, if any was."""
+    neuron = picked if picked is not None and picked < timeline.cue.size else timeline.last_stayed
+    if neuron is None and not timeline.has_just_flipped:
+        return None
+    return inspection(timeline, neuron, None, packed=True)
+
+
+def inspection(
+    timeline: Timeline, neuron: int | None, seq: int | None, *, packed: bool = False
+) -> Payload:
     """Equations (1) to (3) for a neuron after `seq` flips. With no neuron, for flip `seq`."""
     seq = timeline.seq if seq is None else seq
     if seq > len(timeline.flips) or (neuron is None and seq == 0):
@@ -116,6 +144,7 @@ def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Paylo
     dynamics = timeline.dynamics_at(time)
     pushes = network.pushes(state, neuron)
     net = float(network.rounded(pushes.sum() - network.threshold[neuron]))
+    packed = packed and RULES[timeline.setup.rule].has_weights
     before = int(state[neuron])
     temperature = dynamics.temperature_at(time // network.size)
     after = -before if flipped else before if temperature else TIES[dynamics.tie](net, before)
@@ -130,7 +159,13 @@ def inspection(timeline: Timeline, neuron: int | None, seq: int | None) -> Paylo
         "up": float(pushes[pushes > 0].sum()),
         "down": float(pushes[pushes < 0].sum()),
         "threshold": float(network.threshold[neuron]),
-        "pushes": pushes.round(5).tolist(),
+        "pushes": _packed(pushes) if packed else pushes.round(5).tolist(),
         "temperature": temperature,
         "chance": float(1 + np.tanh(net / temperature)) / 2 if temperature else None,
     }
+
+
+def _packed(pushes: Floats) -> str:
+    """A signed byte for each, with the strongest as ±127. That is enough to draw their map."""
+    scaled = pushes * (127 / (np.abs(pushes).max() or 1))
+    return b64encode(np.rint(scaled).astype(np.int8).tobytes()).decode()

@@ -11,7 +11,7 @@ from hopfield_lab.core.run import Flips
 from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.recipe import merged
-from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline, check_neurons
+from hopfield_lab.webapp.runs.timeline import SLICE_UPDATES, Timeline
 from hopfield_lab.webapp.web.messages import Payload
 
 News = list[tuple[str, Payload]]
@@ -58,11 +58,7 @@ class Player:
             seed = (self.timeline.seed + used) % (MAX_SEED + 1)
         self.restart(merged(setup, {"pmax1": pmax1, "pmax2": pmax2, "seed": seed, "cue": None}))
 
-    def set_cells(self, cells: Sequence[int], value: int, *, at_start: bool = False) -> None:
-        """With `at_start`, a run that has begun goes back to its start, and that is changed."""
-        check_neurons(tuple(cells), self.timeline.cue.size)
-        if at_start:
-            self.go_to_start()
+    def set_cells(self, cells: Sequence[int], value: int) -> None:
         state = self.timeline.run.state
         self.invert(tuple(cell for cell in sorted(set(cells)) if state[cell] != value))
 
@@ -116,6 +112,11 @@ class Player:
             raise InputError("That run has been replaced by a newer one.", code="stale")
         self.timeline.seek(seq)
         self.playing = False
+
+    def go_back(self, seq: int, run_id: str | None) -> None:
+        """To the flip that the student saw, unless that run has since been replaced."""
+        if run_id in (None, self.run_id):
+            self.timeline.rewind(min(seq, len(self.timeline.flips)))
 
     def step_flip(self) -> News:
         self.playing = False

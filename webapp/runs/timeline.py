@@ -79,7 +79,7 @@ class Timeline:
             return timeline
         seq = min(recipe.seq, timeline.seq)
         if recipe.cursor_time is not None and recipe.cursor_time < timeline.run.time:
-            timeline._rewind(seq)
+            timeline.rewind(seq)
             run_until(recipe.cursor_time)
         elif seq < timeline.seq or not recipe.time:
             timeline.seek(seq)
@@ -113,10 +113,15 @@ class Timeline:
         return None if self.original_place is None else self.original
 
     @property
+    def has_just_flipped(self) -> bool:
+        """Whether the last update was a flip. In a finished run, the last flip counts as that."""
+        run = self.run
+        return self.seq > 0 and (run.stop is not None or self.flips.times[self.seq - 1] == run.time)
+
+    @property
     def last_stayed(self) -> int | None:
         """The neuron that was updated last, if it kept its value."""
-        flipped = self.seq and self.flips.times[self.seq - 1] == self.run.time
-        return None if flipped or self.run.stop else self.run.last_updated
+        return None if self.has_just_flipped or self.run.stop else self.run.last_updated
 
     def is_full(self, slack: int = 1) -> bool:
         updates = self.run.time - self.setup.since
@@ -147,11 +152,12 @@ class Timeline:
     def seek(self, seq: int) -> None:
         if seq > len(self.flips):
             raise InputError("seq is past the {length} flips so far.", length=len(self.flips))
-        self._rewind(seq)
+        self.rewind(seq)
         if self.ending and seq == len(self.flips) and seq:
             self.run.time, self.run.stop = self.furthest_time, self.ending
 
-    def _rewind(self, seq: int) -> None:
+    def rewind(self, seq: int) -> None:
+        """Stand just after that flip, even if it was the run's last."""
         self.seq = seq = self.step_start(seq) if seq < len(self.flips) else seq
         flipped_at = self.flips.times[seq - 1] if seq else self.setup.since
         edited_at = [edit.time for edit in self.edits if edit.seq == seq]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hopfield_lab.core.network_cache import Model
 from hopfield_lab.core.setup import Setup
+from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.player import News, Player
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.runs.timeline import Timeline
@@ -24,12 +25,21 @@ DELAYS_A_FRAME = 8
 # A long frame's flips are sent before they are due, with this to spare, so the page never waits.
 # LONGEST_FRAME times this must stay under MOST_LAG in static/js/shared/run/store.js.
 AHEAD = 1.25
-# Pages that play share this many readings of the inspector a second.
-INSPECTIONS_A_SECOND = 500
-SHORTEST_INSPECTION = 0.4
+# Nobody can read the inspector more often. On a large grid its map is sent more rarely still.
+SECONDS_AN_INSPECTION = 0.4
+PUSHES_A_SECOND = 4000
 # A costly run waits this many times its cost, for each run that its person is playing.
 FAIR_WAIT = 6
 STALLED_RETRY = 0.25
+
+
+@dataclass
+class Inspector(Attachment):
+    """A tab that has one gets the inspector's numbers with its run."""
+
+    neuron: int | None
+    due: float = 0.0
+    """When flips may next carry them."""
 
 
 def model_for(hub: Hub, connection: Connection, setup: Setup) -> Model:
@@ -50,9 +60,21 @@ def player_of(hub: Hub, connection: Connection) -> Player:
     return connection.player
 
 
+def inspection(connection: Connection) -> Payload | None:
+    """What the tab's inspector shows now. A task by hand may keep that from it."""
+    inspector = connection.attached(Inspector)
+    if inspector is None or connection.insides_concealed:
+        return None
+    return payloads.latest_inspection(connection.player.timeline, inspector.neuron)
+
+
+def snapshot_of(connection: Connection) -> Payload:
+    return connection.player.snapshot() | {"inspection": inspection(connection)}
+
+
 def acknowledge(connection: Connection) -> Payload:
     """The snapshot that answers a request. The tab's attachments get it too."""
-    snapshot = connection.player.snapshot()
+    snapshot = snapshot_of(connection)
     connection.tell_attachments("snapshot", snapshot)
     return snapshot
 
@@ -67,9 +89,8 @@ def frame_length(hub: Hub) -> float:
     return min(max(for_crowd, hub.clock.delay * DELAYS_A_FRAME, SHORTEST_FRAME), LONGEST_FRAME)
 
 
-def inspection_wait(hub: Hub) -> float:
-    """How long a page whose run is playing should wait before it asks `inspect` again."""
-    return max(len(hub.connections) / INSPECTIONS_A_SECOND, SHORTEST_INSPECTION)
+def inspection_wait(player: Player) -> float:
+    return max(player.timeline.cue.size / PUSHES_A_SECOND, SECONDS_AN_INSPECTION)
 
 
 def start(hub: Hub, connection: Connection) -> None:
@@ -95,6 +116,8 @@ class Stream(Attachment):
         ahead = length * AHEAD if length > max(FRAME_AT_CROWD, 1 / player.speed) else 0
         began = time.perf_counter()
         news = player.frame(now, ahead)
+        if news:
+            self._add_inspection(now, *news[-1])
         cost = time.perf_counter() - began
         publish(connection, news)
         if not player.playing:
@@ -102,3 +125,9 @@ class Stream(Attachment):
         runs = sum(hub.connections[sid].player.playing for sid in connection.person.tabs)
         wait = max(length, cost * FAIR_WAIT * runs)
         return max((player.next_flip_at or now) - ahead, now + wait)
+
+    def _add_inspection(self, now: float, event: str, payload: Payload) -> None:
+        inspector = self.connection.attached(Inspector)
+        if inspector and (event != "flips" or now >= inspector.due):
+            inspector.due = now + inspection_wait(self.connection.player)
+            payload["inspection"] = inspection(self.connection)

@@ -13,17 +13,13 @@ const MOST_BARS = 9;
 /** @param {Lab} lab */
 export function chartsView(lab) {
   const { store } = lab;
-  const { temperature = 0, cool_down = 0, cool_from = 0 } = store.snapshot ?? {};
-  const sweep = Math.floor(Math.max(store.time - 1, 0) / store.cells.length);
-  const heat =
-    temperature * (cool_down ? Math.min(Math.max(1 - (sweep - cool_from) / cool_down, 0), 1) : 1);
   return html`<div class="stack tight">
     <div class="spread">
       <h2>${_("Energy")} <span class="figures" id="energy">${number(store.energy, 2)}</span></h2>
       <span class="small muted">${formula(lab)}</span>
     </div>
     ${energyCurve(store)}
-    <p class="small muted">${trend(lab, heat)}</p>
+    <p class="small muted">${trend(lab, store.temperature)}</p>
     ${overlapBars(lab)}
   </div>`;
 }

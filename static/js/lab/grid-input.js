@@ -79,6 +79,7 @@ export class GridInput {
       lab.picked = lab.picked === cell ? null : cell;
       lab.changed();
     } else {
+      this.#release();
       this.#stroke = lab.beginStroke(cell);
       this.#stroke.add(cell);
     }

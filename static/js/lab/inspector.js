@@ -2,42 +2,15 @@
 
 import { html, nothing } from "lit-html";
 import { _, signed } from "../shared/i18n.js";
+import { labData } from "../shared/lab.js";
 import { colour } from "../shared/palette.js";
 import { equations, inWords } from "../shared/run/inspection.js";
-import { request } from "../shared/socket.js";
-import { latestOnly } from "../shared/ui.js";
 import { activeTool } from "./grid-input.js";
-import { labData } from "./lab.js";
 
-/** @import { Lab } from "./lab.js" */
+/** @import { Lab } from "../shared/lab.js" */
 /** @import { Inspection } from "../shared/run/types.js" */
 
 const map = document.createElement("canvas");
-
-/** Keep asking about the picked neuron, or else the one that was updated last. @param {Lab} lab */
-export function keepInspecting(lab) {
-  const { own } = lab;
-  let asked = "";
-  // While a run plays, the server says how often it can afford a reading.
-  let restUntil = 0;
-  let askedPicked = lab.picked;
-  const ask = latestOnly(async () => {
-    if (own.playing && performance.now() < restUntil && lab.picked === askedPicked) return;
-    askedPicked = lab.picked;
-    const question = lab.picked === null ? own.lastUpdate : { neuron: lab.picked, seq: own.seq };
-    const key = JSON.stringify([own.snapshot?.run, own.snapshot?.edits, question, own.time]);
-    if (key === asked || lab.hidden.has("inspector") || lab.readOnly) return;
-    asked = key;
-    if (!question) {
-      own.inspection = null;
-      return lab.changed();
-    }
-    const answer = await request("inspect", question, (found) => own.apply("inspection", found));
-    restUntil = performance.now() + 1000 * (answer.wait ?? 0);
-  });
-  lab.addEventListener("change", () => ask());
-  own.addEventListener("settled", () => ask());
-}
 
 /** @param {Lab} lab */
 export function inspectorView(lab) {
@@ -53,6 +26,7 @@ export function inspectorView(lab) {
     row: Math.floor(neuron / snapshot.cols) + 1,
     column: (neuron % snapshot.cols) + 1,
   };
+  const pushes = unpacked(inspection.pushes);
   const hasWeights = labData.rules[lab.setup.rule].has_weights;
   const release = () => {
     lab.picked = null;
@@ -69,7 +43,7 @@ export function inspectorView(lab) {
       </p>
       ${equations(inspection, hasWeights)}
     </div>
-    ${hasWeights ? pushMap(inspection, snapshot) : memoryShares(lab, inspection)}
+    ${hasWeights ? pushMap(pushes, neuron, snapshot) : memoryShares(lab, pushes)}
   </div>`;
 }
 
@@ -80,8 +54,17 @@ function howToPick(lab) {
   return tool ? _("To pick one yourself, click it.") : "";
 }
 
-/** Squares push towards ink and bars towards background. @param {Inspection} inspection @param {{rows: number, cols: number}} shape */
-function pushMap({ pushes, neuron }, { rows, cols }) {
+/** @param {Inspection["pushes"]} pushes */
+function unpacked(pushes) {
+  if (typeof pushes !== "string") return pushes;
+  return [...Int8Array.from(atob(pushes), (byte) => byte.charCodeAt(0))];
+}
+
+/**
+ * Squares push towards ink and bars towards background.
+ * @param {number[]} pushes @param {number} neuron @param {{rows: number, cols: number}} shape
+ */
+function pushMap(pushes, neuron, { rows, cols }) {
   const side = Math.ceil(240 / Math.max(rows, cols));
   map.width = cols * side;
   map.height = rows * side;
@@ -111,8 +94,8 @@ function pushMap({ pushes, neuron }, { rows, cols }) {
   </figure>`;
 }
 
-/** With no weights, it is the memories that push. @param {Lab} lab @param {Inspection} inspection */
-function memoryShares({ patterns, stored }, { pushes }) {
+/** With no weights, it is the memories that push. @param {Lab} lab @param {number[]} pushes */
+function memoryShares({ patterns, stored }, pushes) {
   const strongest = [...pushes.keys()].sort((a, b) => Math.abs(pushes[b]) - Math.abs(pushes[a]));
   return html`<div class="figures">
     <p class="muted">${_("Largest shares")}</p>

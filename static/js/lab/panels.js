@@ -12,7 +12,7 @@ import { oncePerFrame } from "../shared/ui.js";
 import { chartsView } from "./charts.js";
 import { exerciseView, forgetUnusedValues } from "./exercise.js";
 import { GridInput, gridToolsView } from "./grid-input.js";
-import { inspectorView, keepInspecting } from "./inspector.js";
+import { inspectorView } from "./inspector.js";
 import { networkView } from "./network.js";
 import { noiseView } from "./noise.js";
 import { outcomeView } from "./outcome.js";
@@ -27,7 +27,9 @@ export function mountPanels(lab) {
   const trials = new Trials(lab);
   const grid = new Grid(/** @type {HTMLCanvasElement} */ (byId("grid")), requestFrame);
   const input = new GridInput(lab, grid.canvas);
-  keepInspecting(lab);
+  lab.addEventListener("change", () =>
+    lab.session.inspect(!lab.hidden.has("inspector"), lab.picked),
+  );
   forgetUnusedValues(lab);
   acceptImports(lab);
 

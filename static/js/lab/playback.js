@@ -53,7 +53,7 @@ function mainButton(lab) {
   if (!store.verdict) return button("play", _("Run"), () => session.play());
   const byNoise = cue === null && pmax1 + pmax2 < 2 && !lab.hidden.has("noise");
   if (!byNoise) return button("again", _("Replay"), () => session.play());
-  const again = async () => (await lab.act("perturb", { pmax1, pmax2 })).ok && session.play();
+  const again = () => lab.act("perturb", { pmax1, pmax2, speed: session.speed });
   return button("again", _("New noise"), again);
 }
 

@@ -11,6 +11,9 @@ import { isWorthRepeating, Unsent } from "../shared/unsent.js";
 /** @typedef {{recipe: Recipe, verdict: Verdict, query?: string}} Trial */
 /** @typedef {{recipe: Recipe, verdict: Verdict | null}} NewTrial with no verdict, the server finds it */
 
+const MOST_AT_ONCE = 50;
+const MOST_CHARACTERS = 30_000;
+
 export class Trials {
   /** @type {Trial[]} Oldest first. */
   list = [];
@@ -19,6 +22,9 @@ export class Trials {
   /** @type {Unsent<NewTrial>} */
   #unsent = new Unsent("trials");
   #lab;
+  /** A crowded server asks for a rest between writes. */
+  #restUntil = 0;
+  #timer = 0;
 
   /** @param {Lab} lab */
   constructor(lab) {
@@ -27,25 +33,28 @@ export class Trials {
       const { setup, edits } = lab.own.recipe;
       this.#unsent.add({ recipe: { setup, edits, seq: 0 }, verdict });
       this.#show();
-      this.send();
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(this.send, this.#restUntil - performance.now());
     };
     lab.own.addEventListener("settled", () => lab.own.verdict && add(lab.own.verdict));
     // A call of hrec has its result, whether or not it is watched to its end.
     lab.addEventListener("call", () => add(null));
     socket.on("connect", () => lab.session.ready.then(this.send));
     lab.session.ready.then(this.send);
+    addEventListener("visibilitychange", () => this.#unsent.items.length && this.send());
   }
 
   /** Send what is new, and fetch what other tabs and devices have added. */
   send = latestOnly(async () => {
-    const waiting = this.#unsent.items;
+    clearTimeout(this.#timer);
     let count = 0;
-    for (const item of waiting.length ? waiting : [null]) {
-      const trial = item && { recipe: item.recipe, verdict: item.verdict };
-      const answer = await request("trial_add", { trial });
+    for (const batch of inBatches(this.#unsent.items)) {
+      const trials = batch.map(({ recipe, verdict }) => ({ recipe, verdict }));
+      const answer = await request("trial_add", { trials });
       if (isWorthRepeating(answer)) return this.#show();
-      if (item) this.#unsent.remove(item);
-      if (answer.trial) this.#saved.push(answer.trial);
+      for (const item of batch) this.#unsent.remove(item);
+      this.#saved.push(...(answer.trials ?? []));
+      this.#restUntil = performance.now() + 1000 * (answer.wait ?? 0);
       count = answer.count ?? this.#saved.length;
     }
     if (count !== this.#saved.length && !this.#lab.hidden.has("exercise")) {
@@ -73,4 +82,21 @@ export class Trials {
     this.list = ended.length ? all.filter(({ recipe }) => isFirst(runName(recipe))) : all;
     this.#lab.changed();
   }
+}
+
+/**
+ * At least one batch. A trial with no verdict goes alone, since the server may fail to play it.
+ * @param {NewTrial[]} trials
+ */
+function inBatches(trials) {
+  /** @type {NewTrial[][]} */
+  const batches = [[]];
+  for (const trial of trials) {
+    const last = batches[batches.length - 1];
+    const joined = [...last, trial];
+    const fits = joined.length <= MOST_AT_ONCE && JSON.stringify(joined).length <= MOST_CHARACTERS;
+    if (!last.length || (fits && joined.every(({ verdict }) => verdict))) last.push(trial);
+    else batches.push([trial]);
+  }
+  return batches;
 }

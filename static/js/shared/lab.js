@@ -178,14 +178,13 @@ export class Lab extends EventTarget {
   /** A playing run waits. The function returned sends the drawing, and the run goes on from it. */
   #beginDrawing() {
     const { own, session, editsStart } = this;
-    const { recipe: before, playing } = own;
+    const before = own.recipe;
     if (editsStart) own.preview(0);
-    else if (playing) session.pause();
+    const finish = session.beginEdit();
     return async (/** @type {string} */ event, /** @type {object} */ drawing) => {
-      const { ok } = await session.deliver(event, { ...drawing, at_start: editsStart });
+      const { ok } = await finish(event, { ...drawing, at_start: editsStart });
       if (ok) this.#keepForUndo(before);
       else if (editsStart) session.send("snapshot");
-      if (playing && !editsStart) session.play();
     };
   }
 

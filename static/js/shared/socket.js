@@ -56,8 +56,7 @@ export function request(event, message = {}, onAnswer) {
     };
     socket.timeout(ANSWER_TIMEOUT).emit(event, message, receive);
   });
-  // The inspector asks by itself all through a run, and nobody waits for it.
-  return event === "inspect" ? answered : withProgress(answered);
+  return withProgress(answered);
 }
 
 /**

@@ -11,8 +11,7 @@ import { Grid } from "../shared/run/grid.js";
 import { equations, inWords } from "../shared/run/inspection.js";
 import { RunStore } from "../shared/run/store.js";
 import { headline } from "../shared/run/verdict.js";
-import { request } from "../shared/socket.js";
-import { icon, iconButton, latestOnly, oncePerFrame } from "../shared/ui.js";
+import { icon, iconButton, oncePerFrame } from "../shared/ui.js";
 
 /** @import { SharedRun } from "./shared-run.js" */
 /**
@@ -32,7 +31,6 @@ export class Figure {
   /** @type {number | null} The keyboard's cell. */
   #cursor = null;
   redraw = oncePerFrame(() => this.#draw());
-  #inspectedAt = "";
   /** @type {Grid | null} */
   #grid = null;
 
@@ -56,8 +54,9 @@ export class Figure {
     render(this.#view(), this.element);
     const canvas = this.element.querySelector("canvas");
     if (canvas) this.#grid ??= new Grid(canvas, this.redraw);
-    const inspects = this.definition.shows.includes("equations");
-    if (inspects && this.sharedRun.live === this) this.#inspect();
+    if (this.sharedRun.live === this) {
+      this.sharedRun.session.inspect(this.definition.shows.includes("equations"));
+    }
     const fading = this.#grid?.draw(store, now, {
       inspected: store.inspection?.neuron,
       cursor: this.#cursor,
@@ -88,15 +87,6 @@ export class Figure {
     );
     return `${url("/theory/lab")}?${new URLSearchParams(fields)}`;
   }
-
-  #inspect = latestOnly(async () => {
-    const { store } = this;
-    const question = store.lastUpdate;
-    const key = JSON.stringify([store.snapshot?.run, question]);
-    if (!question || key === this.#inspectedAt) return;
-    this.#inspectedAt = key;
-    await request("inspect", question, (answer) => store.apply("inspection", answer));
-  });
 
   #view() {
     const { store, sharedRun } = this;

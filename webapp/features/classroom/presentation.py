@@ -7,12 +7,11 @@ from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.player import News
 from hopfield_lab.webapp.sockets.connection import Attachment, Connection
 from hopfield_lab.webapp.sockets.hub import Hub
+from hopfield_lab.webapp.sockets.streams import snapshot_of
 from hopfield_lab.webapp.web.messages import Payload
 
 # Sending to a large audience takes a while, so its messages are spaced out by this much each.
 SECONDS_A_FOLLOWER = 40e-6
-BRISK = 10
-"""Flips a second."""
 MOST_FLIPS_SENT = 100_000
 """Flips times followers, in one message. Past it they get the state that the flips led to."""
 
@@ -32,7 +31,6 @@ class Presentation(Attachment):
         self._class_id = class_id
         self._audience = audience
         self._run_id = teacher.player.run_id
-        self._inspection: News = []
         self._news = self._whole_run()
         self._is_due = self._on_clock = True
         teacher.attach(self)
@@ -49,17 +47,12 @@ class Presentation(Attachment):
         self._hub.socketio.close_room(latecomers(self._class_id))
 
     def on_news(self, event: str, payload: Payload) -> None:
-        if event == "inspection":
-            self._inspection = [(event, payload)]
         if event == "snapshot" and payload["run"] != self._run_id:
             # A run that was loaded may have flips already, and it makes older news pointless.
-            self._run_id, self._inspection = payload["run"], []
+            self._run_id = payload["run"]
             self._news = self._whole_run()
         else:
             self._news.append((event, payload))
-        player = self.teacher.player
-        if event == "inspection" and player.playing and player.speed >= BRISK:
-            return  # it goes with the next flip, which a message of its own would hold up
         self._is_due = True
         if not self._on_clock:
             self._on_clock = True
@@ -76,7 +69,7 @@ class Presentation(Attachment):
         news, self._news, self._is_due = self._news, [], False
         flips = sum(len(payload["neurons"]) for event, payload in news if event == "flips")
         if flips * self._audience() > MOST_FLIPS_SENT:
-            news = [("snapshot", self.teacher.player.snapshot())]
+            news = [("snapshot", snapshot_of(self.teacher))]
         if news:
             self._tell(rooms.students(self._class_id), news)
 
@@ -84,7 +77,7 @@ class Presentation(Attachment):
         player = self.teacher.player
         recent = max(len(player.timeline.flips) - payloads.HISTORY_PAGE, 0)
         history = {"run": player.run_id, **payloads.history(player.timeline, recent)}
-        return [("snapshot", player.snapshot()), ("history", history), *self._inspection]
+        return [("snapshot", snapshot_of(self.teacher)), ("history", history)]
 
     def _tell(self, room: str, news: News) -> None:
         rooms.tell(self._hub, room, "class_stage", {"news": news})

@@ -10,7 +10,7 @@ from hopfield_lab.core.patterns import from_bits
 from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.lab.diagnosis import diagnose
 from hopfield_lab.webapp.runs import payloads
-from hopfield_lab.webapp.runs.player import MAX_SPEED
+from hopfield_lab.webapp.runs.player import MAX_SPEED, Player
 from hopfield_lab.webapp.runs.recipe import (
     Bits,
     CoolDown,
@@ -24,11 +24,14 @@ from hopfield_lab.webapp.runs.recipe import (
     Temperature,
     merged,
 )
+from hopfield_lab.webapp.runs.timeline import check_neurons
 from hopfield_lab.webapp.sockets import streams
 from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub
 from hopfield_lab.webapp.sockets.streams import acknowledge, player_of
 from hopfield_lab.webapp.web.messages import Message, Payload
+
+Speed = Annotated[float, Meta(ge=0.1, le=MAX_SPEED)]
 
 
 class Change(Message, frozen=True):
@@ -39,17 +42,27 @@ class Perturb(Message, frozen=True):
     pmax1: Pmax = 0.75
     pmax2: Pmax = 0.75
     seed: Seed | None = None
+    speed: Speed | None = None
+    """If given, the run then plays."""
 
 
-class SetCells(Message, frozen=True):
+class Drawing(Message, frozen=True, kw_only=True):
+    """It changes the run's start, or the run after `seq` flips, or else the run as it stands."""
+
+    at_start: bool = False
+    seq: Count | None = None
+    run: Name | None = None
+    speed: Speed | None = None
+    """If given, the run then plays."""
+
+
+class SetCells(Drawing, frozen=True):
     cells: Neurons
     value: Literal[1, -1]
-    at_start: bool = False
 
 
-class Draw(Message, frozen=True):
+class Draw(Drawing, frozen=True):
     state: Bits
-    at_start: bool = False
 
 
 class Heat(Message, frozen=True):
@@ -58,7 +71,7 @@ class Heat(Message, frozen=True):
 
 
 class Play(Message, frozen=True):
-    speed: Annotated[float, Meta(ge=0.1, le=MAX_SPEED)] | None = None
+    speed: Speed | None = None
 
 
 class Step(Message, frozen=True):
@@ -73,6 +86,11 @@ class Seek(Message, frozen=True):
 class Inspect(Message, frozen=True):
     neuron: Neuron | None = None
     seq: Count | None = None
+
+
+class SetInspector(Message, frozen=True):
+    on: bool = True
+    neuron: Neuron | None = None
 
 
 class Diagnose(Message, frozen=True):
@@ -101,20 +119,36 @@ def change(hub: Hub, connection: Connection, message: Change) -> Payload:
 
 def perturb(hub: Hub, connection: Connection, message: Perturb) -> Payload:
     player_of(hub, connection).perturb(message.pmax1, message.pmax2, message.seed)
-    return acknowledge(connection)
+    return _play_on(hub, connection, message.speed)
 
 
 def edit(hub: Hub, connection: Connection, message: SetCells) -> Payload:
-    player_of(hub, connection).set_cells(message.cells, message.value, at_start=message.at_start)
-    return acknowledge(connection)
+    player = player_of(hub, connection)
+    check_neurons(message.cells, player.timeline.cue.size)
+    _go_to_place(player, message)
+    player.set_cells(message.cells, message.value)
+    return _play_on(hub, connection, message.speed)
 
 
 def draw(hub: Hub, connection: Connection, message: Draw) -> Payload:
     player = player_of(hub, connection)
     wanted = from_bits(message.state, player.timeline.cue.size, "state")
-    if message.at_start:
-        player.go_to_start()
+    _go_to_place(player, message)
     player.invert(tuple(np.flatnonzero(wanted != player.timeline.run.state).tolist()))
+    return _play_on(hub, connection, message.speed)
+
+
+def _go_to_place(player: Player, drawing: Drawing) -> None:
+    if drawing.at_start:
+        player.go_to_start()
+    elif drawing.seq is not None:
+        player.go_back(drawing.seq, drawing.run)
+
+
+def _play_on(hub: Hub, connection: Connection, speed: float | None) -> Payload:
+    if speed is not None:
+        connection.player.play(speed)
+        streams.start(hub, connection)
     return acknowledge(connection)
 
 
@@ -124,10 +158,8 @@ def heat(hub: Hub, connection: Connection, message: Heat) -> Payload:
 
 
 def play(hub: Hub, connection: Connection, message: Play) -> Payload:
-    player_of(hub, connection).play(message.speed)
-    snapshot = acknowledge(connection)
-    streams.start(hub, connection)
-    return snapshot
+    player = player_of(hub, connection)
+    return _play_on(hub, connection, message.speed or player.speed)
 
 
 def pause(hub: Hub, connection: Connection, message: Message) -> Payload:
@@ -148,7 +180,8 @@ def seek(hub: Hub, connection: Connection, message: Seek) -> Payload:
 
 
 def snapshot(hub: Hub, connection: Connection, message: Message) -> Payload:
-    return player_of(hub, connection).snapshot()
+    player_of(hub, connection)
+    return streams.snapshot_of(connection)
 
 
 def history(hub: Hub, connection: Connection, message: Seek) -> Payload:
@@ -161,7 +194,19 @@ def inspect(hub: Hub, connection: Connection, message: Inspect) -> Payload:
     found = payloads.inspection(player.timeline, message.neuron, message.seq)
     found["run"] = player.run_id
     connection.tell_attachments("inspection", found)
-    return {**found, "wait": streams.inspection_wait(hub)}
+    return {**found, "wait": streams.inspection_wait(player)}
+
+
+def set_inspector(hub: Hub, connection: Connection, message: SetInspector) -> Payload:
+    """Answers with what it shows now, if anything. From here on that comes with the run."""
+    player = player_of(hub, connection)
+    if message.on:
+        connection.attach(streams.Inspector(message.neuron))
+    else:
+        connection.detach(streams.Inspector)
+    found = {"run": player.run_id, **(streams.inspection(connection) or {})}
+    connection.tell_attachments("inspection", found)
+    return found
 
 
 def explain_memory(hub: Hub, connection: Connection, message: Diagnose) -> Payload:
@@ -184,4 +229,5 @@ def register(hub: Hub) -> None:
     hub.on("snapshot", Message, snapshot, Effect.NONE)
     hub.on("history", Seek, history, Effect.NONE)
     hub.on("inspect", Inspect, inspect, Effect.REVEALS_INSIDES)
+    hub.on("inspector", SetInspector, set_inspector, Effect.NONE)
     hub.on("diagnose", Diagnose, explain_memory, Effect.NONE)

@@ -1,8 +1,10 @@
 """Adding, listing and forgetting trials. They earn no marks, so a page's own verdict is taken."""
 
+from typing import Annotated
+
 import msgspec
 from flask import Flask
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.webapp.features.lab.tables import StoredTrial
@@ -15,11 +17,14 @@ from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.sockets.connection import Connection, Effect
 from hopfield_lab.webapp.sockets.hub import Hub, current_hub
 from hopfield_lab.webapp.storage import quota
-from hopfield_lab.webapp.web.browser import request_browser
+from hopfield_lab.webapp.web.browser import Browser, request_browser
 from hopfield_lab.webapp.web.messages import Message, Payload
 
 MOST_BYTES = 2_000_000
 """For one person, which is about 6,000 trials of the lab's digits. Past it the oldest go."""
+# A write costs more than a whole run. So in a crowd, pages collect their trials for a while.
+WRITES_A_SECOND = 25
+LONGEST_WAIT = 30
 
 
 class Trial(Message, frozen=True):
@@ -29,7 +34,7 @@ class Trial(Message, frozen=True):
 
 
 class Add(Message, frozen=True):
-    trial: Trial | None = None
+    trials: Annotated[tuple[Trial, ...], msgspec.Meta(max_length=50)] = ()
 
 
 def _theirs(owner: Owner) -> ColumnElement[bool]:
@@ -41,33 +46,47 @@ def _count(session: Session, owner: Owner) -> int:
     return session.scalar(select(func.count()).where(_theirs(owner))) or 0
 
 
+def wait_among(tabs: int) -> float:
+    """The seconds that a page should let pass before it sends more trials."""
+    return min(tabs / WRITES_A_SECOND, LONGEST_WAIT)
+
+
 def add(hub: Hub, connection: Connection, message: Add) -> Payload:
-    """Answers with the number of trials, and with this one if it is new."""
-    browser = connection.browser
-    shown = message.trial and _described(hub, message.trial)
-    if not (message.trial and shown):
-        return {"count": hub.db.read(lambda session: _count(session, owner_of(session, browser)))}
-    name, size = fingerprint(message.trial.recipe), len(msgspec.json.encode(shown))
+    """Answers with the number of trials, and with those of these that are new."""
+    browser, wait = connection.browser, wait_among(len(hub.connections))
+    by_name: dict[str, Payload] = {}
+    for trial in message.trials:
+        if shown := _described(hub, trial):
+            by_name.setdefault(fingerprint(trial.recipe), shown)
+    if not by_name:
+        count = hub.db.read(lambda session: _count(session, owner_of(session, browser)))
+        return {"count": count, "trials": [], "wait": wait}
+    stored = quota.write(hub.db, lambda session: _store(session, browser, by_name))
+    return {**stored, "wait": wait}
 
-    def write(session: Session) -> Payload:
-        owner = owner_of(session, browser)
-        is_replay = func.count().filter(StoredTrial.fingerprint == name)
-        totals = select(func.count(), func.coalesce(func.sum(StoredTrial.size), 0), is_replay)
-        count, used, replays = session.execute(totals.where(_theirs(owner))).one()
-        if replays:
-            return {"count": count}
+
+def _store(session: Session, browser: Browser, by_name: dict[str, Payload]) -> Payload:
+    owner = owner_of(session, browser)
+    known = select(StoredTrial.fingerprint).where(StoredTrial.fingerprint.in_(by_name))
+    replays = set(session.scalars(known.where(_theirs(owner))))
+    new = {name: trial for name, trial in by_name.items() if name not in replays}
+    rows = []
+    for name, trial in new.items():
+        size = len(msgspec.json.encode(trial))
         quota.use_room(session, owner.key, size)
-        row = {"fingerprint": name, "trial": shown, "size": size}
-        session.add(StoredTrial(owner=owner.key, student_id=owner.student_id, **row))
-        while used + size > MOST_BYTES:
-            oldest = session.scalars(
-                select(StoredTrial).where(_theirs(owner)).order_by(StoredTrial.id).limit(1)
-            ).one()
-            session.delete(oldest)
-            count, used = count - 1, used - oldest.size
-        return {"count": count + 1, "trial": shown}
-
-    return quota.write(hub.db, write)
+        rows.append({"fingerprint": name, "trial": trial, "size": size})
+    if rows:
+        theirs = insert(StoredTrial).values(owner=owner.key, student_id=owner.student_id)
+        session.execute(theirs, rows)
+    totals = select(func.count(), func.coalesce(func.sum(StoredTrial.size), 0))
+    count, used = session.execute(totals.where(_theirs(owner))).one()
+    while used > MOST_BYTES:
+        oldest = session.scalars(
+            select(StoredTrial).where(_theirs(owner)).order_by(StoredTrial.id).limit(1)
+        ).one()
+        session.delete(oldest)
+        count, used = count - 1, used - oldest.size
+    return {"count": count, "trials": list(new.values())}
 
 
 def _described(hub: Hub, trial: Trial) -> Payload | None:

@@ -11,6 +11,7 @@ import { RunStore } from "./store.js";
 const PASSING_REFUSALS = ["busy", "rate", "storage"];
 const RETRY_DELAY = 2000;
 const PAUSED_DELAY = 1000;
+const LONGEST_CLICK = 300;
 
 export class Session {
   store = new RunStore();
@@ -20,6 +21,12 @@ export class Session {
   /** Settles once the present connection has its run. */
   ready = Promise.resolve();
   #pausedByHiding = false;
+  /** @type {{on: boolean, neuron: number | null}} */
+  #inspector = { on: false, neuron: null };
+  #inspectorAsked = "";
+  /** The edits that have begun, and have no answer yet. */
+  #openEdits = 0;
+  #playsAfterEdits = false;
 
   /** @param {() => Place[] | Promise<Place[]>} firstPlaces where to begin; the first that works */
   constructor(firstPlaces) {
@@ -32,6 +39,7 @@ export class Session {
     store.addEventListener("snapshot", () => {
       this.#fillHoles();
       this.#keepSpeed();
+      this.#keepInspector();
     });
 
     const awaitConnection = () => {
@@ -102,6 +110,48 @@ export class Session {
     await this.pause();
     if (!store.verdict) await this.play();
   });
+
+  /**
+   * Have the server send the inspector's numbers with the run, or stop sending them.
+   * @param {boolean} on @param {number | null} [neuron] or else the one that was updated last
+   */
+  inspect(on, neuron = null) {
+    this.#inspector = { on, neuron };
+    this.#keepInspector();
+  }
+
+  /** Every snapshot is checked, since a new connection has to be told again. */
+  #keepInspector = latestOnly(async () => {
+    await this.ready;
+    const wanted = this.#inspector.on ? `${socket.id} ${this.#inspector.neuron}` : "";
+    if (wanted === this.#inspectorAsked) return;
+    const { ok } = await request("inspector", this.#inspector, (answer) => {
+      if (answer.ok) this.store.apply("inspection", answer);
+    });
+    if (ok) this.#inspectorAsked = wanted;
+  });
+
+  /**
+   * Freeze the picture while the student draws. The function returned sends the drawing: in that
+   * one request the server goes back to the flip on screen, makes the change, and plays on.
+   * @returns {(event: string, drawing: object) => Promise<Answer>}
+   */
+  beginEdit() {
+    const { store } = this;
+    if (!this.#openEdits++) this.#playsAfterEdits = store.playing;
+    const plays = this.#playsAfterEdits;
+    if (plays) store.hold();
+    // During a long stroke the server must wait too, or followers would see the run go on.
+    const longStroke = setTimeout(() => plays && this.pause(), LONGEST_CLICK);
+    return async (event, drawing) => {
+      clearTimeout(longStroke);
+      const place = plays ? { run: store.snapshot?.run, seq: store.seq, speed: this.speed } : {};
+      const answer = await this.deliver(event, { ...drawing, ...place });
+      if (--this.#openEdits && plays) store.hold();
+      else if (!answer.ok && plays) this.send("snapshot");
+      return answer;
+    };
+  }
 
   /** Stop at the flip that is on screen, even if the server has gone further. */
   async pause() {

@@ -24,6 +24,8 @@ export class RunStore extends EventTarget {
   seq = 0;
   time = 0;
   energy = 0;
+  /** Of the present sweep. It falls while the run cools. */
+  temperature = 0;
   playing = false;
   /** @type {number | null} The neuron that was updated last. */
   neuron = null;
@@ -38,6 +40,8 @@ export class RunStore extends EventTarget {
 
   /** @type {{at: number, show: (at: number) => void}[]} */
   #queue = [];
+  /** @type {Map<number, Inspection>} Those that wait for their flip to be shown, by `seq`. */
+  #inspections = new Map();
   #received = 0;
   #furthestTime = 0;
   #lastAt = 0;
@@ -57,14 +61,6 @@ export class RunStore extends EventTarget {
     return this.cells.join("");
   }
 
-  /** How to ask `inspect` about the update that came last, or null if there was none. */
-  get lastUpdate() {
-    const { seq, time, neuron } = this;
-    const wasFlip = seq > 0 && (this.verdict || time === (this.log.times[seq - 1] ?? time));
-    if (wasFlip) return { seq };
-    return neuron === null ? null : { seq, neuron };
-  }
-
   /** @returns {Recipe} What a server needs in order to rebuild this run. */
   get recipe() {
     const { setup = {}, edits = [] } = this.snapshot ?? {};
@@ -78,7 +74,7 @@ export class RunStore extends EventTarget {
     else if (event === "flips") this.#applyFlips(message);
     else if (event === "settled") this.#applySettled(message);
     else if (event === "history") this.#record(message);
-    else if (event === "inspection") this.inspection = message;
+    else if (event === "inspection") this.#applyInspection(message);
     this.catchUp(performance.now());
     this.#changed();
   }
@@ -124,10 +120,9 @@ export class RunStore extends EventTarget {
       if (isNewRun) list.length = 0;
       list.length = snapshot.length;
     }
-    if (isNewRun) {
-      this.flippedAt.clear();
-      this.inspection = null;
-    }
+    if (isNewRun) this.flippedAt.clear();
+    if (isNewRun || "inspection" in snapshot) this.inspection = snapshot.inspection ?? null;
+    this.#inspections.clear();
     this.snapshot = snapshot;
     this.editEnergies.clear();
     snapshot.edits.forEach(({ seq = 0, cells }, index) => {
@@ -138,6 +133,7 @@ export class RunStore extends EventTarget {
     this.seq = this.#received = snapshot.seq;
     this.time = snapshot.time;
     this.energy = snapshot.energy;
+    this.temperature = snapshot.current_temperature;
     this.playing = snapshot.playing;
     this.neuron = snapshot.neuron;
     this.verdict = snapshot.verdict;
@@ -152,7 +148,8 @@ export class RunStore extends EventTarget {
   #applyFlips(flips) {
     if (!this.#follows(flips.seq)) return;
     this.#record(flips);
-    const { neurons, times, unstable } = flips;
+    const { neurons, times, inspection } = flips;
+    if (inspection) this.#inspections.set(inspection.seq, inspection);
     this.#received += neurons.length;
     const now = performance.now();
     // A little faster than the server, so that the lag shrinks again.
@@ -160,13 +157,13 @@ export class RunStore extends EventTarget {
     for (let index = 0; index < neurons.length; index++) {
       const together = times[index] === times[index - 1];
       if (!together) this.#lastAt = Math.min(Math.max(now, this.#lastAt + gap), now + MOST_LAG);
-      const marks = index === neurons.length - 1 ? unstable : undefined;
-      this.#queue.push({ at: this.#lastAt, show: (at) => this.#showFlip(at, marks) });
+      const ended = index === neurons.length - 1 ? flips : undefined;
+      this.#queue.push({ at: this.#lastAt, show: (at) => this.#showFlip(at, ended) });
     }
   }
 
-  /** @param {number} at @param {string} [unstable] */
-  #showFlip(at, unstable) {
+  /** @param {number} at @param {Flips} [ended] the message that this flip is the last of */
+  #showFlip(at, ended) {
     const neuron = this.log.neurons[this.seq];
     this.cells[neuron] ^= 1;
     this.unstable[neuron] = 0;
@@ -179,15 +176,31 @@ export class RunStore extends EventTarget {
     for (const edit of this.snapshot?.edits ?? []) {
       if (edit.seq === this.seq) for (const cell of edit.cells ?? []) this.cells[cell] ^= 1;
     }
-    if (unstable) this.unstable = fromBits(unstable);
+    this.inspection = this.#inspections.get(this.seq) ?? this.inspection;
+    this.#inspections.delete(this.seq);
+    if (ended?.unstable) this.unstable = fromBits(ended.unstable);
+    this.temperature = ended?.current_temperature ?? this.temperature;
+  }
+
+  /**
+   * It replaces any that wait, since they may be about another neuron.
+   * @param {Inspection | {neuron?: undefined}} inspection with no neuron if there is none to show
+   */
+  #applyInspection(inspection) {
+    this.#inspections.clear();
+    if (inspection.neuron === undefined) this.inspection = null;
+    else if (inspection.seq > this.seq) this.#inspections.set(inspection.seq, inspection);
+    else this.inspection = inspection;
   }
 
   /** @param {Settled} settled */
-  #applySettled({ seq, time, verdict }) {
+  #applySettled({ seq, time, verdict, inspection, current_temperature }) {
     if (!this.#follows(seq)) return;
     this.#furthestTime = time;
     const show = () => {
       Object.assign(this, { time, verdict, playing: false });
+      this.inspection = inspection ?? this.inspection;
+      this.temperature = current_temperature ?? this.temperature;
       this.dispatchEvent(new Event("settled"));
     };
     this.#queue.push({ at: this.#lastAt, show });

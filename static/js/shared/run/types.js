@@ -81,18 +81,20 @@
  * @property {number} temperature
  * @property {number} cool_down
  * @property {number} cool_from
+ * @property {number} current_temperature
+ * @property {Inspection | null} [inspection]
  * @property {Verdict | null} verdict
  * @property {boolean} playing
  * @property {number} speed
  */
 
 /** @typedef {{neurons: number[], energies: number[], times: number[]}} Log */
-/** @typedef {Log & {run: string, seq: number, unstable?: string}} Flips */
-/** @typedef {{run: string, seq: number, time: number, state: string, verdict: Verdict}} Settled */
+/** @typedef {{run: string, seq: number, current_temperature?: number, inspection?: Inspection}} News */
+/** @typedef {News & Log & {unstable?: string}} Flips */
+/** @typedef {News & {time: number, state: string, verdict: Verdict}} Settled */
 
 /**
  * @typedef {object} Inspection
- * @property {string} run
  * @property {number} seq
  * @property {number} neuron
  * @property {boolean} flipped
@@ -103,7 +105,7 @@
  * @property {number} up
  * @property {number} down
  * @property {number} threshold
- * @property {number[]} pushes
+ * @property {number[] | string} pushes as a string, signed bytes in base64
  * @property {number} temperature
  * @property {number | null} chance
  */
