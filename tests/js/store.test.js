@@ -246,6 +246,41 @@ describe("spacing", () => {
   });
 });
 
+describe("what comes with the flips", () => {
+  test("the temperature falls when the flips that it came with are shown", () => {
+    snapshot({ playing: true, current_temperature: 2 });
+    flips(0, [0, 1], { current_temperature: 1 });
+    settled(2, { current_temperature: 0 });
+    assert.equal(store.temperature, 2);
+    wait(100);
+    assert.equal(store.temperature, 0);
+    snapshot({ current_temperature: 2 });
+    flips(0, [0], { current_temperature: 1 });
+    flips(1, [1]);
+    assert.equal(store.temperature, 1);
+  });
+
+  test("an inspection waits for its flip, and goes with its run", () => {
+    const inspection = { seq: 2, neuron: 1 };
+    snapshot({ playing: true });
+    flips(0, [0, 1], { inspection });
+    assert.equal(store.inspection, null);
+    wait(100);
+    assert.equal(store.inspection, inspection);
+    snapshot({ run: "b" });
+    assert.equal(store.inspection, null);
+  });
+
+  test("picking another neuron drops the inspections that wait", () => {
+    const picked = { run: "a", seq: 1, neuron: 3 };
+    snapshot({ playing: true });
+    flips(0, [0, 1], { inspection: { seq: 2, neuron: 1 } });
+    store.apply("inspection", picked);
+    wait(100);
+    assert.equal(store.inspection, picked);
+  });
+});
+
 describe("holding", () => {
   test("the picture stays as it was seen until the next snapshot", () => {
     snapshot({ playing: true });
