@@ -82,7 +82,7 @@ class Page:
 
 class Lesson:
     def __init__(self, folder, seed):
-        self.folder, self.dice, self.numbers = folder, random.Random(seed), count(1)
+        self.folder, self.random, self.numbers = folder, random.Random(seed), count(1)
         self.app = create_app(Config(data=folder))
         self.groups = [Group(Teacher(self.app), [self.question(), self.question()]) for _ in "ab"]
         self.computers = [Computer(self.app.test_client()) for _ in range(3)]
@@ -94,7 +94,7 @@ class Lesson:
         return Question(" ".join(f"word{next(self.numbers)}" for _ in range(3)))
 
     def hand_out(self, group):
-        with_ids, text = self.dice.random() < 0.5, 'title = "Week"\n'
+        with_ids, text = self.random.random() < 0.5, 'title = "Week"\n'
         for each in group.sheet:
             text += f'[[task]]\nkind = "writing"\ntitle = "Explain"\ntext = "{each.words}"\n'
             text += f"points = {each.points}\n" + f'id = "{each.id}"\n' * bool(with_ids and each.id)
@@ -126,7 +126,7 @@ class Lesson:
         self.connect(self.pages[-1])
 
     def any_page(self):
-        return self.dice.choices(self.pages, [4 if page.may_act else 1 for page in self.pages])[0]
+        return self.random.choices(self.pages, [4 if page.may_act else 1 for page in self.pages])[0]
 
     def expect(self, answer, allowed, kind):
         assert answer["ok"] == allowed, (kind, answer)
@@ -136,7 +136,7 @@ class Lesson:
     # What people do.
 
     def join(self):
-        group, computer = self.dice.choice(self.groups), self.dice.choice(self.computers)
+        group, computer = self.random.choice(self.groups), self.random.choice(self.computers)
         if len(self.students) < MOST_STUDENTS:
             form = {"name": f"Student {next(self.numbers)}"}
             assert computer.client.post(f"/c/{group.teacher.code}", data=form).status_code == 303
@@ -145,19 +145,19 @@ class Lesson:
             self.sit(computer, self.students[-1])
 
     def come_back(self):
-        student, computer = self.dice.choice(self.students), self.dice.choice(self.computers)
+        student, computer = self.random.choice(self.students), self.random.choice(self.computers)
         form = {"personal_code": student.personal_code}
         assert computer.client.post(f"/c/{student.group.teacher.code}/return", data=form).location
         self.sit(computer, student)
 
     def sign_out(self):
-        computer = self.dice.choice(self.computers)
+        computer = self.random.choice(self.computers)
         if computer.signed_in:
             computer.client.post(f"/c/{computer.signed_in[0].group.teacher.code}/leave")
             computer.signed_in, computer.secret = [], computer.secret + 1
 
     def be_signed_out(self):
-        student = self.dice.choice(self.students)
+        student = self.random.choice(self.students)
         student.group.teacher.do("class_sign_out", student=student.id)
         for computer in self.computers:
             computer.signed_in = [each for each in computer.signed_in if each is not student]
@@ -174,12 +174,12 @@ class Lesson:
 
     def write(self):
         page = self.any_page()
-        question = self.dice.choice(page.student.group.sheet)
-        if question not in page.seen or self.dice.random() < 0.15:
+        question = self.random.choice(page.student.group.sheet)
+        if question not in page.seen or self.random.random() < 0.15:
             self.look(page, question)
         seen, version = page.seen.get(question, (None, "none"))
         work, text = page.student.work.get(question, Work()), f"text {next(self.numbers)}"
-        event = self.dice.choice(["sheet_draft", "sheet_answer"])
+        event = self.random.choice(["sheet_draft", "sheet_answer"])
         answer = page.ask(event, task=question.id, values={"text": text}, replaces=version)
         if self.expect(answer, page.may_act and seen == work.draft and work.share is None, "write"):
             page.student.work[question], work.draft = work, text
@@ -187,8 +187,8 @@ class Lesson:
             page.seen[question] = text, answer.get("task", answer)["versions"]["draft"]
 
     def read(self):
-        student = self.dice.choice(self.students)
-        question = self.dice.choice(student.group.sheet)
+        student = self.random.choice(self.students)
+        question = self.random.choice(student.group.sheet)
         if (work := student.work.get(question)) and work.handed_in:
             task = student.group.teacher.do("sheet_work", student=student.id, task=question.id)[
                 "task"
@@ -197,7 +197,7 @@ class Lesson:
             student.group.read.append((student, question, seen, task["versions"]["mark"]))
 
     def mark(self):
-        group = self.dice.choice(self.groups)
+        group = self.random.choice(self.groups)
         if group.read:
             student, question, seen, version = group.read.pop(0)
             work, share = student.work[question], next(self.numbers) / 1000
@@ -220,26 +220,29 @@ class Lesson:
         student, teacher = page.student, page.student.group.teacher
         if student.own_work:
             assert page.ask("class_return")["state"] == student.own_work
-        drawn = "".join(self.dice.choices("01", k=120))
+        drawn = "".join(self.random.choices("01", k=120))
         student.own_work = page.tab.do("draw", state=drawn)["state"]
-        for _ in range(self.dice.randint(1, 2)):
+        for _ in range(self.random.randint(1, 2)):
             teacher.tab.do("setup", seed=next(self.numbers), pmax1=0.7)
             teacher.do("class_send")
             assert page.ask("class_take")["has_own_work"]
             page.run = recipe_of(page.tab.do("perturb"))
 
     def edit_sheet(self):
-        group = self.dice.choice(self.groups)
-        sheet, edit = group.sheet, self.dice.choice(["add", "remove", "restore", "points", "order"])
+        group = self.random.choice(self.groups)
+        sheet, edit = (
+            group.sheet,
+            self.random.choice(["add", "remove", "restore", "points", "order"]),
+        )
         if edit == "add" and len(sheet) < 4:
             sheet.insert(0, self.question())
         elif edit == "remove" and len(sheet) > 1:
-            group.removed.append(sheet.pop(self.dice.randrange(len(sheet))))
+            group.removed.append(sheet.pop(self.random.randrange(len(sheet))))
         elif edit == "restore" and group.removed:
             sheet.append(group.removed.pop(0))
         elif edit == "points":
-            self.dice.choice(sheet).points = self.dice.choice([4, 10, 25])
-        self.dice.shuffle(sheet)
+            self.random.choice(sheet).points = self.random.choice([4, 10, 25])
+        self.random.shuffle(sheet)
         self.hand_out(group)
 
     def restart(self):
@@ -300,7 +303,7 @@ WEIGHTS = {
 def test_nothing_acknowledged_is_lost_or_filed_elsewhere(tmp_path, seed):
     lesson = Lesson(tmp_path, seed)
     lesson.join()
-    for step in lesson.dice.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
+    for step in lesson.random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
         step(lesson)
         for student in lesson.students:
             lesson.check(student)

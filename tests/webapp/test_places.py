@@ -34,9 +34,7 @@ def send(teacher, ana, **setup):
 def saved(app):
     """Wait until every place is on disk."""
     tick(app, 3)
-    until(
-        app, lambda: not any(local.saver for local in services.get(Registry, app).classes.values())
-    )
+    until(app, lambda: not any(live.saver for live in services.get(Registry, app).classes.values()))
 
 
 def latest(app, ana):

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.roster import limits
-from hopfield_lab.webapp.roster.tables import Classroom, Pass, Student
+from hopfield_lab.webapp.roster.tables import Classroom, SignIn, Student
 from hopfield_lab.webapp.sockets.connection import Connection
 from hopfield_lab.webapp.sockets.hub import Hub, current_hub
 from hopfield_lab.webapp.web.browser import Browser, request_browser
@@ -21,16 +21,16 @@ Code = Annotated[str, Meta(max_length=40)]
 Id = Annotated[int, Meta(ge=1, lt=2**31)]
 
 _IS_HELD = or_(
-    and_(Pass.device == bindparam("teacher"), Pass.student_id.is_(None)),
-    and_(Pass.device == bindparam("student"), Pass.student_id.is_not(None)),
+    and_(SignIn.device == bindparam("teacher"), SignIn.student_id.is_(None)),
+    and_(SignIn.device == bindparam("student"), SignIn.student_id.is_not(None)),
 )
-_PASSES = (
-    select(Classroom, Pass.id, Student)
-    .outerjoin(Pass, and_(Pass.class_id == Classroom.id, _IS_HELD))
-    .outerjoin(Student, Student.id == Pass.student_id)
+_SIGN_INS = (
+    select(Classroom, SignIn.id, Student)
+    .outerjoin(SignIn, and_(SignIn.class_id == Classroom.id, _IS_HELD))
+    .outerjoin(Student, Student.id == SignIn.student_id)
 )
-_IN_ONE_CLASS = _PASSES.where(Classroom.code == bindparam("code"))
-_NEWEST_FIRST = _PASSES.where(_IS_HELD).order_by(Pass.id.desc())
+_IN_ONE_CLASS = _SIGN_INS.where(Classroom.code == bindparam("code"))
+_NEWEST_FIRST = _SIGN_INS.where(_IS_HELD).order_by(SignIn.id.desc())
 
 
 class InClass(Message, frozen=True, kw_only=True):
@@ -78,7 +78,7 @@ def tidy_code(typed: str) -> str:
 
 
 def roles_of(session: Session, browser: Browser) -> list[Role]:
-    """In every class, the newest first."""
+    """The roles that the browser is signed in to, in every class, the newest first."""
     rows = session.execute(_NEWEST_FIRST, {"teacher": browser.teacher, "student": browser.student})
     return [Role(classroom, student) for classroom, _, student in rows]
 
@@ -95,8 +95,8 @@ def find_access(session: Session, browser: Browser, code: str) -> Access | None:
         return None
     held = [
         student
-        for classroom, pass_id, student in rows
-        if pass_id is not None and browser.person in (None, Role(classroom, student).person)
+        for classroom, sign_in, student in rows
+        if sign_in is not None and browser.person in (None, Role(classroom, student).person)
     ]
     return Access(rows[0][0], None in held, next(filter(None, held), None))
 
@@ -122,7 +122,7 @@ def student_in(session: Session, classroom: Classroom, student_id: int) -> Stude
 
 
 def request_access(code: str) -> Access:
-    """What this HTTP request's browser is in the class. A wrong code is counted and refused."""
+    """This HTTP request's roles in the class. A wrong code is counted and refused."""
     browser = request_browser()
     access = current_hub().db.read(find_access, browser, code)
     if access is None:

@@ -35,7 +35,7 @@ class Allowances(dict[tuple[Action, str | None], tuple[float, float]]):
     """For an action and an address, how many were left and when. The least recent is first."""
 
 
-def check(action: Action, *, holding: float = 0) -> None:
+def check(action: Action, *, seconds: float = 0) -> None:
     """If this request's address has done `action` too often, wait for a turn or refuse it."""
     if _allowance(action) >= 1:
         return
@@ -44,11 +44,11 @@ def check(action: Action, *, holding: float = 0) -> None:
             "There have been too many tries from this network. Wait a minute.", code="rate"
         )
     with _queues.setdefault((action, request.remote_addr), Turns(1)).take():
-        event_loop.sleep(holding)
+        event_loop.sleep(seconds)
 
 
 def spend(action: Action) -> None:
-    check(action, holding=1 / LIMITS[action][1] if action in SLOWED else 0)
+    check(action, seconds=1 / LIMITS[action][1] if action in SLOWED else 0)
     allowances, left = services.get(Allowances), max(_allowance(action) - 1, 0)
     allowances.pop((action, request.remote_addr), None)
     allowances[action, request.remote_addr] = left, time.monotonic()

@@ -19,6 +19,9 @@ class JoinedClass(Attachment):
 
     class_id: int
 
+    def check_sign_in(self) -> None:
+        raise NotImplementedError
+
 
 @dataclass(eq=False)
 class Listener(Attachment):
@@ -32,8 +35,7 @@ class Listener(Attachment):
             allowed = _rooms_of(connection_access(hub, connection, self.access.classroom.code))
             if connection.attached(Listener) is self and entered - allowed:
                 connection.detach(Listener)
-                for room in entered:
-                    rooms.leave(hub, connection, room)
+                rooms.leave(hub, connection, *entered)
                 connection.send("class_gone", {})
 
     def tick(self, now: float) -> float | None:
@@ -53,19 +55,18 @@ def listen(hub: Hub, connection: Connection, access: Access) -> None:
     before, wanted = _rooms_of(earlier.access if earlier else None), _rooms_of(access)
     if wanted == before or connection.closed:
         return
-    for room in before - wanted:
-        rooms.leave(hub, connection, room)
-    for room in wanted:
-        rooms.enter(hub, connection, room)
+    rooms.leave(hub, connection, *before - wanted)
+    rooms.enter(hub, connection, *wanted)
     hub.clock.start(connection.attach(Listener(hub, connection, access)).tick)
 
 
 def check_now(hub: Hub, secret: str) -> None:
     """Check a browser's tabs on this worker without waiting. `secret` is its cookie's hash."""
     for connection in tuple(hub.connections.values()):
-        is_theirs = secret in (connection.browser.student, connection.browser.teacher)
-        if is_theirs and (listener := connection.attached(Listener)):
-            listener.check_sign_in()
+        if secret and secret in (connection.browser.student, connection.browser.teacher):
+            for attachment in (connection.attached(JoinedClass), connection.attached(Listener)):
+                if attachment:
+                    attachment.check_sign_in()
 
 
 def _rooms_of(access: Access | None) -> set[str]:

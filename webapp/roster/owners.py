@@ -30,7 +30,7 @@ class Owner:
     """What a new thing's `owner` is."""
     student_id: int | None
     keys: tuple[str, ...]
-    """Their own, and the browser's: what is made on it with no class is open to all its users."""
+    """Their own key and the browser's: all users of a browser see what was made with no class."""
 
 
 def guest_key(browser: Browser) -> str:

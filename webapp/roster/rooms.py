@@ -18,14 +18,20 @@ def student(student_id: int) -> str:
     return f"student {student_id}"
 
 
-def enter(hub: Hub, connection: Connection, room: str) -> None:
+def everyone(class_id: int) -> list[str]:
+    return [teachers(class_id), students(class_id)]
+
+
+def enter(hub: Hub, connection: Connection, *rooms: str) -> None:
     # A tab can close while its handler waits for the database.
     if not connection.closed:
-        hub.socketio.server.enter_room(connection.sid, room)
+        for room in rooms:
+            hub.socketio.server.enter_room(connection.sid, room)
 
 
-def leave(hub: Hub, connection: Connection, room: str) -> None:
-    hub.socketio.server.leave_room(connection.sid, room)
+def leave(hub: Hub, connection: Connection, *rooms: str) -> None:
+    for room in rooms:
+        hub.socketio.server.leave_room(connection.sid, room)
 
 
 def tell(hub: Hub, room: str, event: str, payload: Payload, but: Connection | None = None) -> None:

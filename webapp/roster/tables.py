@@ -34,9 +34,9 @@ class Classroom(Base):
     name: Mapped[str] = mapped_column(Text)
     created: Mapped[float] = mapped_column(Double, default=time.time)
     teacher: Mapped[str] = mapped_column(Text, default=lambda: secrets.token_hex(8))
-    """Names its teacher, as the owner of their sets and trials. Their other classes share it."""
+    """The id of its teacher, who owns sets and trials under it. Their classes all share it."""
     form: Mapped[str | None] = mapped_column(Text)
-    """Names the copy of the form that made it, which a double click sends twice."""
+    """Identifies the form that made it, so that a double click does not make two classes."""
     version: Mapped[int] = mapped_column(default=0)
     """Goes up with each change that open connections must notice."""
     paused: Mapped[bool] = mapped_column(default=False)
@@ -50,7 +50,7 @@ class Classroom(Base):
     exercise: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     """The setup last sent to everyone: {number, recipe, own_noise}."""
     presenter: Mapped[str | None] = mapped_column(Text)
-    """Names the presentation under way, if there is one."""
+    """The id of the presentation under way, if there is one."""
     presenter_seen: Mapped[float] = mapped_column(Double, default=0.0)
 
 
@@ -63,7 +63,7 @@ class Student(Base):
     name: Mapped[str] = mapped_column(Text)
     """No classmate has the same. A second Ana is "Ana (2)"."""
     personal_code: Mapped[str] = mapped_column(Text, default=lambda: new_code(PERSONAL_LENGTH))
-    """Brings them back on any device."""
+    """They type it to sign in again on any device."""
     browser: Mapped[str | None] = mapped_column(Text)
     """The hash of the guest secret of the browser that they last signed in on."""
     joined_after: Mapped[int | None]
@@ -74,7 +74,7 @@ class Student(Base):
     joined: Mapped[float] = mapped_column(Double, default=time.time)
 
 
-class Pass(Base):
+class SignIn(Base):
     """Lets one browser act as a student or, with no student, as the teacher."""
 
     __tablename__ = "passes"

@@ -1,7 +1,8 @@
-"""Which class a browser is in now, and whether the same student can be taken to be at it.
+"""Which class a browser is in now, and whether the same student is still sitting at it.
 
-A cookie lists the roles in which the browser has lately been used, and when it last was. It grants
-nothing, and goes when the browser is closed. Open pages renew it every minute.
+A cookie lists the roles that the browser was recently used in, and the time of the last use. It
+grants no access, and is gone when the browser closes. Open pages renew it every minute. After a
+break, a student is "in doubt", and is asked whether it is still them.
 """
 
 import time
@@ -22,8 +23,8 @@ REDIRECT_SECONDS = 3
 MOST_ROLES = 8
 
 
-def _lately(seconds: float) -> list[str]:
-    """The names of the roles, the latest first, unless the browser has rested for longer."""
+def _recent_roles(seconds: float) -> list[str]:
+    """Their names, the latest first. None count if the browser was idle for over `seconds`."""
     then, *names = cookies.read("visit").split(".")
     with suppress(ValueError):
         return names if time.time() - int(then) <= seconds else []
@@ -35,7 +36,7 @@ def _write(names: list[str]) -> None:
 
 
 def _without(role: Role) -> list[str]:
-    return [name for name in _lately(BREAK_SECONDS) if name != role.name]
+    return [name for name in _recent_roles(BREAK_SECONDS) if name != role.name]
 
 
 def note(role: Role) -> None:
@@ -46,8 +47,8 @@ def note(role: Role) -> None:
 
 
 def renew(role: Role) -> None:
-    """A page of theirs is still open. That does not answer a question that is being asked."""
-    if role.name in _lately(float("inf")):
+    """A page of theirs is still open. If they are in doubt, they stay so."""
+    if role.name in _recent_roles(float("inf")):
         note(role)
 
 
@@ -59,13 +60,13 @@ def doubt(role: Role) -> None:
 def doubt_if_typed(role: Role) -> None:
     """Whoever types or scans the address may not be the student who was here before."""
     is_typed = not request.referrer and "text/html" in request.accept_mimetypes.values()
-    # A browser that hides where it comes from must still get in, just after saying who it is.
-    if is_typed and not request.query_string and not _lately(REDIRECT_SECONDS):
+    # Some browsers send no referrer. Those must still get in just after answering the question.
+    if is_typed and not request.query_string and not _recent_roles(REDIRECT_SECONDS):
         doubt(role)
 
 
 def is_in_doubt(role: Role) -> bool:
-    return role.student is not None and role.name not in _lately(BREAK_SECONDS)
+    return role.student is not None and role.name not in _recent_roles(BREAK_SECONDS)
 
 
 def present_role() -> Role | None:
@@ -75,7 +76,7 @@ def present_role() -> Role | None:
         if browser.student or browser.teacher:
             with suppress(InputError):  # the lab works without its database
                 roles = current_hub().db.read(roles_of, browser)
-        used = (role for name in _lately(float("inf")) for role in roles if role.name == name)
+        used = (role for name in _recent_roles(float("inf")) for role in roles if role.name == name)
         still_open = (role for role in roles if not role.classroom.ended)
         g.role = next(used, None) or next(still_open, None)
     role: Role | None = g.role

@@ -1,6 +1,6 @@
-"""Whom the present request is for, so that its costs count as theirs and end when they leave.
+"""Who the present request is for, so that its cost counts against them and it stops if they leave.
 
-A person is a browser, known by its cookies. An address is not one, since a class shares it.
+A person is a browser, known by its cookies. An IP address would not do, since a class shares one.
 """
 
 import time
@@ -24,16 +24,16 @@ BURST_SECONDS = 2.0
 MOST_SECONDS_A_STEP = 0.02
 MOST_SECONDS_A_REQUEST = 30
 LOOK_SECONDS = 0.25
-"""How often a request that waits looks whether its sender is still there."""
+"""How often a waiting request checks whether its sender is still there."""
 
 
 @dataclass(eq=False)
 class Person:
     is_teacher: Callable[[], bool] = lambda: False
-    """It reads the database, so it is asked only when room is short."""
+    """This reads the database, so it is called only when memory is short."""
     tabs: set[str] = field(default_factory=set)
     paid_until: float = 0.0
-    """When they will have had no more than their share of the event loop."""
+    """The time by which their use of the event loop will be back within their share."""
     served_until: float = 0.0
     """The same for threads and worker processes. Whoever has the earliest goes next."""
 
@@ -56,7 +56,7 @@ class People:
         return person
 
     def forget_settled(self) -> None:
-        """The others are remembered, or a reload would clear what they owe."""
+        """Forget those who have left and are within their share. A reload must not reset that."""
         now = time.monotonic()
         self._in_debt = {
             each
@@ -73,7 +73,7 @@ class Requester:
     has_left: Callable[[], bool] = lambda: False
     browser: Browser = field(default_factory=Browser)
     seconds: float = 0.0
-    """Of the processor, so far."""
+    """The processor time that it has used."""
     step_began: float = field(default_factory=time.thread_time)
 
     def check(self) -> None:
@@ -112,7 +112,7 @@ _current: ContextVar[Requester | None] = ContextVar("requester", default=None)
 
 
 def current() -> Requester:
-    """Outside a request it is a new person, who owes nothing and never leaves."""
+    """Outside a request it is a new person, who has used nothing and never leaves."""
     return _current.get() or Requester()
 
 
@@ -137,7 +137,7 @@ def give_way() -> None:
 
 
 def register(app: Flask, people: People) -> None:
-    """HTTP requests pay only for the work that gives way or takes turns."""
+    """Of an HTTP request, only the work that gives way or takes turns is counted."""
 
     @app.before_request
     def begin() -> None:

@@ -1,4 +1,4 @@
-"""Taking turns at what only a few can do at once. Each person has one turn at a time."""
+"""Fair queues for work that only a few may do at once, such as NumPy work in a thread."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ MOST_WAITING_EACH = 60
 
 
 class Turns:
-    """The next turn goes to whoever has lately had the least time."""
+    """The next turn goes to whoever has recently had the least time."""
 
     def __init__(self, width: int, *, each: int = 1) -> None:
         """One person may hold `each` of the `width` turns."""
@@ -72,7 +72,7 @@ class Turns:
 
 
 def in_thread(function: Callable[..., T], *args: Any) -> T:
-    """For one who holds a turn. The time counts towards the request's limit."""
+    """Call this while holding a turn. The time counts towards the request's limit."""
     requester = fair_share.current()
 
     def timed() -> T:

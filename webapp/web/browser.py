@@ -28,7 +28,7 @@ class Browser:
     person: str | None = None
     """Whom the page was made for. A tab left open must never act for the next person."""
     tab: str = ""
-    """Names the page, through all its reconnections."""
+    """The page's own id, which stays the same when it reconnects."""
 
 
 def new_secret() -> str:

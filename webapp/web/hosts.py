@@ -37,7 +37,7 @@ def _asked_host(environ: WSGIEnvironment) -> str:
 
 
 def only_own_names(app: WSGIApplication, config: Config) -> WSGIApplication:
-    """Or any web site could point a name of its own here, and use the teacher's browser."""
+    """Refuse other host names, or any site could reach the lab through the teacher's browser."""
     if config.proxies and not config.public_url:
         return app  # the proxy alone knows the names
     given = [config.host, urlsplit(config.public_url or "").hostname]

@@ -58,11 +58,11 @@ def translate_plural(one: str, many: str, n: int, language: str, /, **values: ob
 def _fill(text: str, language: str, values: dict[str, object]) -> str:
     if not values:
         return text
-    local = {
+    written = {
         name: format_decimal(value, "0.######", language) if isinstance(value, float) else value
         for name, value in values.items()
     }
-    return text.format(**local)
+    return text.format(**written)
 
 
 def explain(error: InputError, language: str) -> str:

@@ -1,11 +1,13 @@
-"""Answers that several features give over HTTP: files to save and links to share."""
+"""Answers that several features give: refusals, files to save and links to share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from babel.numbers import get_decimal_symbol
 from flask import Response, request
+from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
+from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.config import Config
 from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.storage.pattern_store import keep_linked_sets
@@ -40,6 +42,13 @@ def decimal_comma() -> bool:
     """Whether a CSV is for an Excel that writes 0,75. The page keeps the choice in a cookie."""
     chosen = request.args.get("decimal") or request.cookies.get("decimal")
     return chosen == "comma" if chosen else get_decimal_symbol(request_language()) == ","
+
+
+def download_csv(name: str, rows: Callable[[Session], Iterable[Sequence[object]]]) -> Response:
+    """Both the rows and the file are made in the database's thread."""
+    comma = decimal_comma()
+    content = current_hub().db.read(lambda session: spreadsheet(rows(session), decimal_comma=comma))
+    return download(content, f"{name}.csv", "text/csv")
 
 
 def share_link(config: Config, path: str) -> Payload:

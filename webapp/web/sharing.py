@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Flask, request
+from flask import request
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.config import Config
@@ -39,7 +39,3 @@ def switch() -> Payload:
     hub.listener.move_to(config.listen_host)
     hub.config = config
     return {"ok": True}
-
-
-def register(app: Flask) -> None:
-    app.add_url_rule("/sharing", "sharing", switch, methods=["POST"])

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from flask import Flask, Response, request
+from flask import Response, request
 from msgspec import Meta
 
 from hopfield_lab.core.spreadsheet import spreadsheet
@@ -28,7 +28,3 @@ def export_table() -> Response:
     rows = parse(request.get_json(), Table).rows
     content = workers.run(partial(spreadsheet, decimal_comma=decimal_comma()), rows)
     return download(content, "table.csv", "text/csv")
-
-
-def register(app: Flask) -> None:
-    app.add_url_rule("/export/table", "export_table", export_table, methods=["POST"])

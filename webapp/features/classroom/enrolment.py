@@ -1,7 +1,4 @@
-"""Making classes and students, and giving a browser the right to act for them.
-
-`device` is always the hash of a browser's secret.
-"""
+"""Making classes and students, and giving a browser the right to act for them."""
 
 import time
 
@@ -12,7 +9,7 @@ from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import names
 from hopfield_lab.webapp.features.classroom.tables import Invitation, StudentState
 from hopfield_lab.webapp.roster.access import Role, roles_of, student_in, tidy_code
-from hopfield_lab.webapp.roster.tables import Classroom, Pass, Student, new_code
+from hopfield_lab.webapp.roster.tables import Classroom, SignIn, Student, new_code
 from hopfield_lab.webapp.storage.db import Base, tables_of
 from hopfield_lab.webapp.web.browser import Browser, digest, new_secret
 
@@ -75,53 +72,47 @@ def without_work(session: Session, class_id: int) -> list[int]:
     return list(session.scalars(idle))
 
 
-def remove_students(session: Session, ids: list[int]) -> None:
-    session.execute(delete(Student).where(Student.id.in_(ids)))
-
-
 def with_personal_code(session: Session, classroom: Classroom, typed: str) -> Student | None:
     theirs = Student.class_id == classroom.id, Student.personal_code == tidy_code(typed)
     return session.scalar(select(Student).where(*theirs))
 
 
-def grant(session: Session, browser: Browser, role: Role, spare: str) -> bool:
-    """Give the browser a pass. Returns whether it must now hold the secret whose hash is `spare`.
+def grant(session: Session, browser: Browser, role: Role, new_hash: str) -> bool:
+    """Sign a browser in. Returns whether its secret is now the one whose hash is `new_hash`.
 
     Whoever used the computer before may have copied its secret. So a browser gets a new one when
     it first becomes a teacher's, and when one student takes another's place.
     """
-    alike = [
-        each for each in roles_of(session, browser) if bool(each.student) == bool(role.student)
-    ]
-    if role.name in [each.name for each in alike]:
+    held = [each for each in roles_of(session, browser) if bool(each.student) == bool(role.student)]
+    if role.name in [each.name for each in held]:
         return False
     if role.student:
         role.student.browser = browser.guest or None
-        is_replaced = any(each.classroom.id == role.classroom.id for each in alike)
+        is_replaced = any(each.classroom.id == role.classroom.id for each in held)
         if is_replaced:
             revoke(session, of_students(browser))
     else:
-        is_replaced = not alike
-    device = spare if is_replaced else browser.student if role.student else browser.teacher
-    session.add(Pass(device=device, class_id=role.classroom.id, student_id=role.student_id))
+        is_replaced = not held
+    device = new_hash if is_replaced else browser.student if role.student else browser.teacher
+    session.add(SignIn(device=device, class_id=role.classroom.id, student_id=role.student_id))
     return is_replaced
 
 
 def of_students(browser: Browser) -> ColumnElement[bool]:
-    return (Pass.device == browser.student) & Pass.student_id.is_not(None)
+    return (SignIn.device == browser.student) & SignIn.student_id.is_not(None)
 
 
 def of_anyone(browser: Browser) -> ColumnElement[bool]:
-    return Pass.device.in_([browser.student, browser.teacher])
+    return SignIn.device.in_([browser.student, browser.teacher])
 
 
 def revoke(session: Session, which: ColumnElement[bool]) -> None:
-    for class_id in set(session.scalars(delete(Pass).where(which).returning(Pass.class_id))):
+    for class_id in set(session.scalars(delete(SignIn).where(which).returning(SignIn.class_id))):
         count_change(session, class_id)
 
 
 def count_change(session: Session, class_id: int) -> None:
-    """Make every worker read the class, and its passes, again."""
+    """Make every worker read the class, and its sign-ins, again."""
     changed = update(Classroom).where(Classroom.id == class_id)
     session.execute(changed.values(version=Classroom.version + 1))
 
@@ -132,11 +123,8 @@ def invite(session: Session, classroom: Classroom, student_id: int | None) -> st
         student_in(session, classroom, student_id)
     cancel_link(session, classroom, student_id)
     token, expires = new_secret(), time.time() + INVITATION_SECONDS
-    session.add(
-        Invitation(
-            token=digest(token), class_id=classroom.id, student_id=student_id, expires=expires
-        )
-    )
+    for_whom = {"class_id": classroom.id, "student_id": student_id}
+    session.add(Invitation(token=digest(token), expires=expires, **for_whom))
     return f"/c/{classroom.code}/enter/{token}"
 
 
@@ -146,7 +134,7 @@ def cancel_link(session: Session, classroom: Classroom, student_id: int | None) 
 
 
 def redeem(session: Session, browser: Browser, classroom: Classroom, token: str) -> Role:
-    """Use up a link. A used one still leads its own person home."""
+    """Use up a link. A used one still works in the browser that is signed in with it."""
     link = session.get(Invitation, digest(token))
     if link and link.class_id == classroom.id:
         role = Role(classroom, session.get(Student, link.student_id) if link.student_id else None)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.classroom import enrolment, names
-from hopfield_lab.webapp.features.classroom.registry import Registry, student_info
+from hopfield_lab.webapp.features.classroom.registry import student_info
 from hopfield_lab.webapp.roster import limits, listening, rooms, visits
 from hopfield_lab.webapp.roster.access import (
     Access,
@@ -56,8 +56,7 @@ def _form(
 
 
 def _own_classes(*, teacher: bool) -> list[Classroom]:
-    browser = request_browser()
-    roles = current_hub().db.read(roles_of, browser)
+    roles = current_hub().db.read(roles_of, request_browser())
     return [role.classroom for role in roles if (role.student is None) == teacher]
 
 
@@ -66,19 +65,19 @@ def _go_to(path: str) -> ResponseReturnValue:
 
 
 def _sign_in(choose: Callable[[Session, Browser], Role]) -> Role:
-    """Make this browser the role that `choose` finds or makes, in one transaction with it."""
+    """Sign this browser in to the role that `choose` finds or makes, in one transaction."""
     keep_secret("student")
     keep_secret("guest")
-    browser, spare = request_browser(), new_secret()
+    browser, fresh_secret = request_browser(), new_secret()
 
     def work(session: Session) -> tuple[Role, bool]:
         role = choose(session, browser)
-        return role, enrolment.grant(session, browser, role, digest(spare))
+        return role, enrolment.grant(session, browser, role, digest(fresh_secret))
 
     role, is_replaced = current_hub().db.write(work)
     if is_replaced:
-        set_secret("student" if role.student else "teacher", spare)
-        _turn_out_tabs(browser.student if role.student else browser.teacher)
+        set_secret("student" if role.student else "teacher", fresh_secret)
+        listening.check_now(current_hub(), browser.student if role.student else browser.teacher)
     visits.note(role)
     return role
 
@@ -89,13 +88,7 @@ def _sign_out(*kinds: Kind) -> None:
     current_hub().db.write(enrolment.revoke, which)
     for kind in kinds:
         set_secret(kind, new_secret())
-        _turn_out_tabs(getattr(browser, kind))
-
-
-def _turn_out_tabs(secret: str) -> None:
-    if secret:
-        services.get(Registry).check_browser(secret)
-        listening.check_now(current_hub(), secret)
+        listening.check_now(current_hub(), getattr(browser, kind))
 
 
 @blueprint.route("/class/new", methods=["GET", "POST"])
@@ -180,9 +173,8 @@ def join(code: str) -> ResponseReturnValue:
             # The same form may be sent twice, and must then not make a second student.
             if held and names.namesake(typed.name, [held.name]):
                 return Role(classroom, held)
-            return Role(
-                classroom, enrolment.admit(session, classroom, typed, browser, is_new=is_new)
-            )
+            student = enrolment.admit(session, classroom, typed, browser, is_new=is_new)
+            return Role(classroom, student)
 
         role = _sign_in(choose)
         assert role.student
@@ -226,15 +218,14 @@ def carry_on(code: str) -> ResponseReturnValue:
 
 @blueprint.route("/c/<code>/enter/<token>", methods=["GET", "POST"])
 def enter(code: str, token: str) -> ResponseReturnValue:
-    """Chat apps fetch the links that they are given, so only the page's own post uses one up."""
+    """Chat apps fetch links to preview them, so a link is used up only by its page's form."""
     access = request_access(code)
     classroom = access.classroom
     if request.method != "POST":
         holder = access.student and Role(classroom, access.student)
         return render_template("classroom/enter.html", classroom=classroom, holder=holder)
-    return _go_to(
-        _sign_in(lambda db, browser: enrolment.redeem(db, browser, classroom, token)).home
-    )
+    role = _sign_in(lambda session, browser: enrolment.redeem(session, browser, classroom, token))
+    return _go_to(role.home)
 
 
 @blueprint.post("/c/<code>/leave")

@@ -1,8 +1,8 @@
 """The part of a class that is connected to this process.
 
-The database is the authority. A change is told to the class's rooms, so pages act on it at once.
-Each process also reads the class again every second, and that is what its guards rest on: a page
-that ignores the news, or a message lost between workers, delays a change by no more than that.
+The database is the authority. A change is sent to the class's rooms, so pages act on it at once.
+Each process also reads the class again every second, and refuses requests by what it has read. So
+if a page ignores a message, or one is lost between workers, a change is at most a second late.
 """
 
 import time
@@ -19,7 +19,7 @@ from hopfield_lab.webapp.features.classroom.member import Member
 from hopfield_lab.webapp.features.classroom.saver import Saver
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.listening import JoinedClass
-from hopfield_lab.webapp.roster.tables import Classroom, Pass
+from hopfield_lab.webapp.roster.tables import Classroom, SignIn
 from hopfield_lab.webapp.runs import payloads
 from hopfield_lab.webapp.runs.recipe import Recipe
 from hopfield_lab.webapp.server import event_loop
@@ -33,7 +33,8 @@ PRESENTER_GRACE = 30.0
 """Students are released when the presenter has been gone this long."""
 STATE = ("code", "name", "version", "paused", "locked", "anonymous", "ended", "hidden", "presenter")
 
-Passes = set[tuple[str, int | None]]
+SignIns = set[tuple[str, int | None]]
+"""Each is a browser's hashed secret, and a student's id or None for the teacher."""
 
 
 def state_of(classroom: Classroom) -> Payload:
@@ -63,6 +64,9 @@ class ClassTab(JoinedClass):
         if member and member.page == "lab" and event != "inspection" and not member.is_rebuilding:
             self.live.record_work(member, payload.get("verdict"), has_settled=event == "settled")
 
+    def check_sign_in(self) -> None:
+        self.live.reread()
+
     def on_disconnect(self) -> None:
         self.live.drop(self.connection)
 
@@ -83,11 +87,11 @@ class LiveClass:
         self._reading = event_loop.turnstile()
         self._reads_begun = 0
         self._reread_due = 0.0
-        self._passes_checked = classroom.version
+        self._version_checked = classroom.version
         hub.clock.start(self._frame)
 
     def add_member(self, member: Member, version: int, *, is_latest: bool) -> None:
-        """Unless the tab `is_latest`, its run is shown and saved only once it is worked on."""
+        """A run that is not the student's latest is shown and saved only once they work on it."""
         connection, player = member.connection, member.connection.player
         self.members[connection] = member
         connection.attach(ClassTab(self.id, self, connection, member))
@@ -95,7 +99,7 @@ class LiveClass:
         self.wall.send_presence([member])
         if member.page == "lab" and player.run_id and is_latest:
             self.record_work(member, payloads.verdict(player.timeline))
-        if self._holds_back:
+        if self._is_on_hold:
             member.halt()
 
     def add_teacher(self, connection: Connection, version: int) -> None:
@@ -104,15 +108,13 @@ class LiveClass:
         self._enter(connection, version, rooms.teachers(self.id))
 
     def _enter(self, connection: Connection, version: int, *entered: str) -> None:
-        """`version` is the class's when the connection's pass was read."""
-        self._passes_checked = min(self._passes_checked, version)
-        for room in entered:
-            rooms.enter(self.hub, connection, room)
+        """`version` is the class's when the connection's sign-in was read."""
+        self._version_checked = min(self._version_checked, version)
+        rooms.enter(self.hub, connection, *entered)
 
     def drop(self, connection: Connection) -> None:
-        left = [rooms.students, rooms.teachers, wall.room, presentation.latecomers]
-        for room in left:
-            rooms.leave(self.hub, connection, room(self.id))
+        feeds = wall.room(self.id), presentation.latecomers(self.id)
+        rooms.leave(self.hub, connection, *rooms.everyone(self.id), *feeds)
         connection.detach(ClassTab)
         self.teachers.discard(connection)
         if self.presentation and self.presentation.teacher is connection:
@@ -134,15 +136,15 @@ class LiveClass:
         self.classroom = classroom
         if self.presentation and self.presentation.name != classroom.presenter:
             self.end_presentation()
-        if self._holds_back:
+        if self._is_on_hold:
             for member in tuple(self.members.values()):
                 member.halt()
         if not told:
-            both = [rooms.students(self.id), rooms.teachers(self.id)]
+            both = rooms.everyone(self.id)
             self.hub.socketio.emit("class_state", state_of(classroom), to=both, ignore_queue=True)
 
     def reread(self) -> None:
-        """Catch up with the database. Those who ask during one read share the next."""
+        """Catch up with the database. Calls that arrive during one read share the next."""
         begun = self._reads_begun
         with self._reading:
             if self._reads_begun != begun:
@@ -151,34 +153,33 @@ class LiveClass:
             present: dict[Connection, tuple[str, int | None]]
             present = {tab: (tab.browser.student, m.student_id) for tab, m in self.members.items()}
             present |= {tab: (tab.browser.teacher, None) for tab in self.teachers}
-            checked = self._passes_checked
-            classroom, passes = self.hub.db.read(self._read, checked)
+            checked = self._version_checked
+            classroom, valid = self.hub.db.read(self._read, checked)
             if classroom:
                 self.adopt(classroom)
-            if passes is None:
+            if valid is None:
                 return
-            if classroom and self._passes_checked == checked:
-                self._passes_checked = classroom.version
-            for connection, held in present.items():
-                if held not in passes and (
-                    connection in self.members or connection in self.teachers
-                ):
+            if classroom and self._version_checked == checked:
+                self._version_checked = classroom.version
+            for connection, sign_in in present.items():
+                is_still_here = connection in self.members or connection in self.teachers
+                if is_still_here and sign_in not in valid:
                     self.drop(connection)
                     connection.send("class_gone", {})
 
-    def _read(self, session: Session, checked: int) -> tuple[Classroom | None, Passes | None]:
+    def _read(self, session: Session, checked: int) -> tuple[Classroom | None, SignIns | None]:
         classroom = session.get(Classroom, self.id)
         if classroom and classroom.version == checked:
             return classroom, None
-        passes = select(Pass.device, Pass.student_id).where(Pass.class_id == self.id)
-        return classroom, {(device, student) for device, student in session.execute(passes)}
+        query = select(SignIn.device, SignIn.student_id).where(SignIn.class_id == self.id)
+        return classroom, {(device, student) for device, student in session.execute(query)}
 
     @property
-    def _holds_back(self) -> bool:
+    def _is_on_hold(self) -> bool:
         return self.classroom.paused or self.classroom.presenter is not None
 
     def check_not_paused(self) -> None:
-        if not self._holds_back:
+        if not self._is_on_hold:
             return
         # The page may have heard of its release before this process has.
         self.reread()
@@ -231,7 +232,7 @@ class LiveClass:
             self._watch_presenter()
 
     def _watch_presenter(self) -> None:
-        """The presenter's process says now and then that they are there. Any other may notice."""
+        """Note that our presenter is still here, or end a presentation whose presenter is gone."""
         name, now = self.classroom.presenter, time.time()
         if name is None:
             return

@@ -1,7 +1,7 @@
-"""Where a student is in the lab, kept so that no tab or exercise overwrites other work.
+"""A student's places: the runs that they have left in the lab, to go on with later.
 
-A tab's write replaces only the version that this tab last had. So an old tab, or an exercise,
-makes a place beside the others. A new tab opens the one that was worked on last.
+A tab's write replaces only the version that this tab last had, so an old tab or an exercise adds a
+place and never overwrites other work. A new tab opens the place that was worked on last.
 """
 
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class OpenPlace:
     replaces: str = ""
     """The fingerprint of the version that the next write replaces."""
     put_aside: str = ""
-    """That of the student's own work, while the tab is on something of the teacher's."""
+    """The fingerprint of the student's own work, while the tab shows a run of the teacher's."""
 
     def resume(self, stored: list[Place], timeline: Timeline | None, *, is_link: bool) -> bool:
         """Go on with the run that the tab has brought. Returns whether nothing stored is newer."""

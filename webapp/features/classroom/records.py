@@ -53,13 +53,9 @@ def describe(timeline: Timeline, class_id: int, student_id: int) -> Payload:
 def _noise(timeline: Timeline) -> int | None:
     """The percentage of cells that noise was set to invert, if noise alone damaged a memory."""
     setup, original = timeline.setup, timeline.stored_original
-    # A rerun is no new sample of noise, and a checkpoint is not of the server's making.
-    if (
-        original is None
-        or timeline.recipe().damage != "noise"
-        or timeline.edits
-        or setup.checkpoint
-    ):
+    # A rerun is not a new sample of noise, and the server cannot verify a checkpoint.
+    is_only_noise = timeline.recipe().damage == "noise" and not timeline.edits
+    if original is None or not is_only_noise or setup.checkpoint:
         return None
     ink = int(np.count_nonzero(original > 0)) / original.size
     percent = 100 * (ink * (1 - setup.pmax1) + (1 - ink) * (1 - setup.pmax2))

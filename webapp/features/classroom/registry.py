@@ -47,7 +47,7 @@ class Registry:
         )
 
     def enter(self, connection: Connection, classroom: Classroom) -> LiveClass:
-        """The class's local part, which the tab is about to join. A tab has one role at a time."""
+        """The live class that the tab is about to join. A tab has one role at a time."""
         if connection.closed:
             raise InputError("Join the class first.", code="forbidden")
         if earlier := connection.attached(ClassTab):
@@ -62,7 +62,7 @@ class Registry:
     def as_teacher(
         self, connection: Connection, code: str, work: Callable[[Session, Classroom], T]
     ) -> Callable[[Session], T]:
-        """`work`, after a check of the teacher's pass in the same transaction."""
+        """`work`, after a check of the teacher's sign-in in the same transaction."""
         browser = connection.browser
         return lambda session: work(session, as_teacher(find_access(session, browser, code)))
 
@@ -80,18 +80,6 @@ class Registry:
         classroom = self.hub.db.write(self.as_teacher(connection, code, work))
         if live := self.classes.get(classroom.id):
             live.adopt(classroom, told=True)
-        for room in (rooms.teachers, rooms.students):
-            rooms.tell(self.hub, room(classroom.id), "class_state", state_of(classroom))
+        for room in rooms.everyone(classroom.id):
+            rooms.tell(self.hub, room, "class_state", state_of(classroom))
         return classroom
-
-    def check_browser(self, secret: str) -> None:
-        """As check_passes, in every class in which the browser has a tab. `secret` is a hash."""
-        for live in tuple(self.classes.values()):
-            browsers = [tab.browser for tab in (*live.members, *live.teachers)]
-            if any(secret in (each.student, each.teacher) for each in browsers):
-                live.reread()
-
-    def check_passes(self, class_id: int) -> None:
-        """Turn out our tabs that have lost their pass, without waiting for the next second."""
-        if live := self.classes.get(class_id):
-            live.reread()

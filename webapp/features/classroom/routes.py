@@ -1,12 +1,8 @@
 """The pages and files of a class, and the class's part in every other page."""
 
-from collections.abc import Callable
-
 from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy.orm import Session
 
-from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.commands.name import COMMAND
 from hopfield_lab.webapp.features.classroom import enrolment, exports, places
 from hopfield_lab.webapp.features.classroom.joining import who_are_you
@@ -21,7 +17,7 @@ from hopfield_lab.webapp.web.addresses import link_base, shared_urls
 from hopfield_lab.webapp.web.browser import keep_secret
 from hopfield_lab.webapp.web.lab_page import lab_data
 from hopfield_lab.webapp.web.messages import Message, Payload, parse
-from hopfield_lab.webapp.web.responses import decimal_comma, download, share_link
+from hopfield_lab.webapp.web.responses import download_csv, share_link
 
 blueprint = Blueprint("classroom", __name__)
 
@@ -102,16 +98,10 @@ def make_link(code: str) -> Payload:
 @blueprint.get("/c/<code>/results.csv")
 def results(code: str) -> Response:
     classroom, base = visits.request_teacher(code), link_base(current_hub().config)
-    return _csv(f"{classroom.code}-runs", lambda db: exports.runs(db, classroom.id, base))
+    return download_csv(f"{classroom.code}-runs", lambda db: exports.runs(db, classroom.id, base))
 
 
 @blueprint.get("/c/<code>/students.csv")
-def register(code: str) -> Response:
+def students(code: str) -> Response:
     classroom = visits.request_teacher(code)
-    return _csv(f"{classroom.code}-students", lambda db: exports.students(db, classroom.id))
-
-
-def _csv(name: str, rows: Callable[[Session], exports.Rows]) -> Response:
-    comma = decimal_comma()
-    content = current_hub().db.read(lambda session: spreadsheet(rows(session), decimal_comma=comma))
-    return download(content, f"{name}.csv", "text/csv")
+    return download_csv(f"{classroom.code}-students", lambda db: exports.students(db, classroom.id))

@@ -1,6 +1,6 @@
 """Saves a class's finished runs and places in batches, so that no stream waits for the disk."""
 
-from sqlalchemy import bindparam, case, update
+from sqlalchemy import Integer, bindparam, case, update
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
@@ -18,14 +18,10 @@ PLACE_SECONDS = 2.0
 MOST_WAITING = 2000
 """Past this many unsaved runs, pages must ask with class_save, which waits its turn."""
 
-_MOVE = (
-    update(StudentState)
-    .where(StudentState.student_id == bindparam("student"))
-    .values(
-        done=case(
-            (StudentState.done > bindparam("latest"), StudentState.done), else_=bindparam("latest")
-        )
-    )
+_LATEST = bindparam("latest", type_=Integer)
+_DONE = case((StudentState.done > _LATEST, StudentState.done), else_=_LATEST)
+_SAVE_STATE = (
+    update(StudentState).where(StudentState.student_id == bindparam("student")).values(done=_DONE)
 )
 
 
@@ -75,7 +71,7 @@ class Saver:
 
         def work(session: Session) -> list[bool]:
             if student_states:
-                session.connection().execute(_MOVE, student_states)
+                session.connection().execute(_SAVE_STATE, student_states)
                 places.save(session, writes)
             return records.save(session, runs) if runs else []
 
@@ -106,6 +102,6 @@ def announce_runs(hub: Hub, class_id: int, runs: list[Payload]) -> None:
 
 
 def _student_state(member: Member) -> Payload:
-    # Whoever reads a stored tile finds its run at rest: the tab may be gone by then.
+    # A stored tile is never playing: the tab may be gone by the time that it is read.
     tile = member.tile() | {"playing": False}
     return {"student": member.student_id, "tile": tile, "latest": member.done}

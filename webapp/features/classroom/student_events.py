@@ -16,7 +16,6 @@ from hopfield_lab.webapp.features.classroom.saver import announce_runs
 from hopfield_lab.webapp.features.classroom.tables import Place, SavedRun, StudentState
 from hopfield_lab.webapp.roster import rooms
 from hopfield_lab.webapp.roster.access import (
-    Access,
     Id,
     InClass,
     as_student,
@@ -104,13 +103,13 @@ def take(registry: Registry, connection: Connection, message: InClass) -> Payloa
         own = recipe.setup.from_start().changed(trial=student.id, cue=None, noise_seed=None)
         recipe = Recipe(setup=own)
     replaces = begun.fingerprint if begun else ""
-    return _move(registry, connection, message.code, recipe, number, replaces) | {"taken": number}
+    return _switch(registry, connection, message.code, recipe, number, replaces) | {"taken": number}
 
 
 def carry_on(registry: Registry, connection: Connection, message: Save) -> Payload:
-    """Open the state that a presentation has left."""
+    """Open the run as a presentation left it."""
     _read_state(registry, connection, message.code)
-    return _move(registry, connection, message.code, message.recipe, 0)
+    return _switch(registry, connection, message.code, message.recipe, 0)
 
 
 def go_back(registry: Registry, connection: Connection, message: Return) -> Payload:
@@ -120,7 +119,7 @@ def go_back(registry: Registry, connection: Connection, message: Return) -> Payl
     if not (place := next(named, None) if message.place else places.own_work(stored)):
         raise InputError("There is no run to open.", code="missing")
     recipe = msgspec.convert(place.recipe, Recipe)
-    return _move(registry, connection, message.code, recipe, place.exercise, place.fingerprint)
+    return _switch(registry, connection, message.code, recipe, place.exercise, place.fingerprint)
 
 
 def _member(connection: Connection, code: str) -> Member | None:
@@ -128,7 +127,7 @@ def _member(connection: Connection, code: str) -> Member | None:
     return tab.member if tab and tab.live.classroom.code == code else None
 
 
-def _move(
+def _switch(
     registry: Registry,
     connection: Connection,
     code: str,
@@ -189,8 +188,9 @@ def follow(registry: Registry, connection: Connection, message: Message) -> Payl
     return {}
 
 
-def _whose(session: Session, access: Access | None, student_id: int | None) -> Student:
-    """The student who asks or, for the teacher alone, the one that is named."""
+def _whose(session: Session, connection: Connection, code: str, student_id: int | None) -> Student:
+    """The student who asks or, if the teacher asks, the one that is named."""
+    access = find_access(session, connection.browser, code)
     if student_id is None:
         return as_student(access)[1]
     return student_in(session, as_teacher(access), student_id)
@@ -198,9 +198,7 @@ def _whose(session: Session, access: Access | None, student_id: int | None) -> S
 
 def runs(registry: Registry, connection: Connection, message: Runs) -> Payload:
     def work(session: Session) -> Payload:
-        student = _whose(
-            session, find_access(session, connection.browser, message.code), message.student
-        )
+        student = _whose(session, connection, message.code, message.student)
         left = [
             {"place": each.fingerprint, "at": each.at, "picture": each.picture}
             | {"exercise": each.exercise}
@@ -215,9 +213,7 @@ def replay(registry: Registry, connection: Connection, message: Replay) -> Paylo
     """Load a student's saved run, or else their present one, into this tab."""
 
     def work(session: Session) -> tuple[Student, Payload | None]:
-        student = _whose(
-            session, find_access(session, connection.browser, message.code), message.student
-        )
+        student = _whose(session, connection, message.code, message.student)
         if message.run is None:
             latest = places.places_of(session, student.id)[:1]
             return student, latest[0].recipe if latest else None
@@ -235,7 +231,7 @@ def replay(registry: Registry, connection: Connection, message: Replay) -> Paylo
     if member and member.place:
         # A replay takes the place of no work, and is not work on the exercise.
         is_own = member.place.exercise is None
-        return _move(registry, connection, message.code, recipe, None if is_own else 0)
+        return _switch(registry, connection, message.code, recipe, None if is_own else 0)
     streams.load(registry.hub, connection, recipe)
     return streams.acknowledge(connection)
 

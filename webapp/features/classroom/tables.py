@@ -26,7 +26,7 @@ StudentKey = Annotated[
 
 
 class Invitation(Base):
-    """A link that gives one more browser a pass, once. With no student, it is the teacher's."""
+    """A link that signs one more browser in, once. With no student, it is the teacher's."""
 
     __tablename__ = "invitations"
 

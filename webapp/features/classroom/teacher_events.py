@@ -1,4 +1,4 @@
-"""A teacher's requests. Each checks the teacher's pass in the transaction that does its work."""
+"""A teacher's requests. A change checks the teacher's sign-in in its own transaction."""
 
 import secrets
 import time
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError, check_choice
@@ -24,7 +24,7 @@ from hopfield_lab.webapp.roster.access import (
     class_taught,
     student_in,
 )
-from hopfield_lab.webapp.roster.tables import PERSONAL_LENGTH, Classroom, Pass, Student, new_code
+from hopfield_lab.webapp.roster.tables import PERSONAL_LENGTH, Classroom, SignIn, Student, new_code
 from hopfield_lab.webapp.runs.links import CONTROLS
 from hopfield_lab.webapp.runs.recipe import Name, Recipe
 from hopfield_lab.webapp.sockets import streams
@@ -85,7 +85,7 @@ def watch(registry: Registry, connection: Connection, message: Watch) -> Payload
         live.add_teacher(connection, classroom.version)
     if message.wall:
         rooms.enter(registry.hub, connection, wall.room(classroom.id))
-    # Read once in the rooms, so that nobody who joins meanwhile is missed.
+    # Read only after entering the rooms, so that nobody who joins meanwhile is missed.
     roster = (
         select(Student, StudentState.tile, StudentState.done)
         .join(StudentState)
@@ -191,9 +191,8 @@ def rename(registry: Registry, connection: Connection, message: Rename) -> Paylo
     def work(session: Session, classroom: Classroom) -> Student:
         student = student_in(session, classroom, message.student)
         if name != student.name:
-            student.name = names.told_apart(
-                name, enrolment.names_in(session, classroom.id, student.id)
-            )
+            others = enrolment.names_in(session, classroom.id, student.id)
+            student.name = names.told_apart(name, others)
         student.group, student.partner = group, partner
         return student
 
@@ -215,14 +214,13 @@ def sign_out(registry: Registry, connection: Connection, message: SignOut) -> Pa
 
     def edit(session: Session, classroom: Classroom) -> None:
         student = student_in(session, classroom, message.student)
-        enrolment.revoke(session, Pass.student_id == student.id)
+        enrolment.revoke(session, SignIn.student_id == student.id)
         enrolment.cancel_link(session, classroom, student.id)
         if message.new_code:
             student.personal_code = new_code(PERSONAL_LENGTH)
 
-    _turn_out(
-        registry, registry.change(connection, message.code, edit), rooms.student(message.student)
-    )
+    classroom = registry.change(connection, message.code, edit)
+    _send_away(registry, classroom, rooms.student(message.student))
     return {}
 
 
@@ -232,7 +230,7 @@ def remove(registry: Registry, connection: Connection, message: AboutStudent) ->
 
     classroom = registry.change(connection, message.code, edit)
     rooms.tell(registry.hub, rooms.teachers(classroom.id), "class_removed", {"id": message.student})
-    _turn_out(registry, classroom, rooms.student(message.student))
+    _send_away(registry, classroom, rooms.student(message.student))
     return {}
 
 
@@ -248,17 +246,17 @@ def remove_idle(registry: Registry, connection: Connection, message: RemoveIdle)
 
     def edit(session: Session, classroom: Classroom) -> None:
         ids.extend(each for each in find(session) if each <= (message.up_to or 0))
-        enrolment.remove_students(session, ids)
+        session.execute(delete(Student).where(Student.id.in_(ids)))
 
     if message.up_to is None:
         return {"ids": registry.hub.db.read(find)}
     classroom = registry.change(connection, message.code, edit)
     rooms.tell(registry.hub, rooms.teachers(class_id), "class_removed_idle", {"ids": ids})
-    _turn_out(registry, classroom, *map(rooms.student, ids))
+    _send_away(registry, classroom, *map(rooms.student, ids))
     return {"ids": ids}
 
 
-def delete(registry: Registry, connection: Connection, message: InClass) -> Payload:
+def delete_class(registry: Registry, connection: Connection, message: InClass) -> Payload:
     def work(session: Session, classroom: Classroom) -> Classroom:
         session.delete(classroom)
         others = select(Classroom.id).where(Classroom.teacher == classroom.teacher).limit(1)
@@ -268,22 +266,22 @@ def delete(registry: Registry, connection: Connection, message: InClass) -> Payl
         return classroom
 
     classroom = registry.hub.db.write(registry.as_teacher(connection, message.code, work))
-    _turn_out(registry, classroom, rooms.students(classroom.id), rooms.teachers(classroom.id))
+    _send_away(registry, classroom, *rooms.everyone(classroom.id))
     return {}
 
 
-def _turn_out(registry: Registry, classroom: Classroom, *emptied: str) -> None:
-    registry.check_passes(classroom.id)
+def _send_away(registry: Registry, classroom: Classroom, *emptied: str) -> None:
+    """Drop the tabs that are no longer signed in, and erase what was deleted from the log."""
+    if live := registry.classes.get(classroom.id):
+        live.reread()
     for room in emptied:
         rooms.tell(registry.hub, room, "class_gone", {})
     registry.hub.db.scrub()
 
 
 def pool(registry: Registry, connection: Connection, message: InClass) -> Payload:
-    def work(session: Session, classroom: Classroom) -> Payload:
-        return records.pool(session, classroom.id)
-
-    return registry.hub.db.read(registry.as_teacher(connection, message.code, work))
+    classroom = class_taught(registry.hub, connection, message.code)
+    return registry.hub.db.read(records.pool, classroom.id)
 
 
 def register(registry: Registry) -> None:
@@ -297,5 +295,5 @@ def register(registry: Registry) -> None:
     registry.on("class_sign_out", SignOut, sign_out, Effect.NONE)
     registry.on("class_remove", AboutStudent, remove, Effect.NONE)
     registry.on("class_remove_idle", RemoveIdle, remove_idle, Effect.NONE)
-    registry.on("class_delete", InClass, delete, Effect.NONE)
+    registry.on("class_delete", InClass, delete_class, Effect.NONE)
     registry.on("class_pool", InClass, pool, Effect.NONE)

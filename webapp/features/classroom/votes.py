@@ -101,10 +101,7 @@ def ask(hub: Hub, connection: Connection, message: InClass) -> Payload:
     if classroom.presenter is None or timeline.run.stop:
         raise InputError("To ask, present a run that has not ended yet.")
     poll = Poll(class_id=classroom.id, presenter=classroom.presenter, choices=choices_for(timeline))
-    poll.setup, poll.outcome = (
-        timeline.setup.as_dict(),
-        outcome_of(timeline, poll.choices),
-    )
+    poll.setup, poll.outcome = timeline.setup.as_dict(), outcome_of(timeline, poll.choices)
 
     def write(session: Session) -> Payload | None:
         session.execute(delete(Poll).where(Poll.class_id == classroom.id))

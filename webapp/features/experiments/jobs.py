@@ -1,4 +1,4 @@
-"""Experiments under way. All who ask for the same one share it, until the last has left."""
+"""Experiments under way. Identical requests share one job, which stops when nobody follows it."""
 
 import copy
 import logging
@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments.experiment import Experiment, Tally
 from hopfield_lab.webapp.server import event_loop, fair_share, workers
+from hopfield_lab.webapp.server.fair_share import Requester, working_for
 from hopfield_lab.webapp.web.messages import Payload
 
 Listener = Callable[["Job"], None]
@@ -17,8 +18,8 @@ MOST_RUNNING = 500
 KEPT_RESULTS = 64
 CHUNK_TIMEOUT = 300
 SHORTEST_PAUSE = 0.1
-# All the jobs together spend about one part in this many of the loop's time on reports.
-REPORT_THRIFT = 10
+REPORTS_SHARE = 0.1
+"""The share of the event loop's time that all the jobs together may spend on reports."""
 ROWS_AT_ONCE = 100
 
 log = logging.getLogger(__name__)
@@ -51,9 +52,7 @@ class Job:
             for number, chunk in self._chunks:
                 if self.error:
                     return
-                with fair_share.working_for(
-                    fair_share.Requester(self._person, lambda: bool(self.error))
-                ):
+                with working_for(Requester(self._person, lambda: bool(self.error))):
                     part = workers.run(self.experiment.run, chunk, timeout=CHUNK_TIMEOUT)
                 self._early[number] = len(chunk.trials), part
                 while self._next in self._early:
@@ -85,7 +84,7 @@ class Job:
                 for listener in tuple(self.listeners.values()):
                     listener(self)
                 cost = time.thread_time() - began
-                pause = min(max(SHORTEST_PAUSE, cost * REPORT_THRIFT * jobs_running()), 3)
+                pause = min(max(SHORTEST_PAUSE, cost / REPORTS_SHARE * jobs_running()), 3)
         self._tally = {}
 
     def _make_report(self) -> Payload:
@@ -142,10 +141,10 @@ class Jobs:
         job = self.running[key] = Job(key, experiment)
         for _ in range(workers.WORKERS):
             event_loop.spawn(job.work)
-        event_loop.spawn(self._see_out, job)
+        event_loop.spawn(self._report_until_over, job)
         return job
 
-    def _see_out(self, job: Job) -> None:
+    def _report_until_over(self, job: Job) -> None:
         job.keep_reporting(self.running.__len__)
         if self.running.get(job.key) is job:
             del self.running[job.key]

@@ -14,10 +14,10 @@ from hopfield_lab.core.experiments import EXPERIMENTS
 from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.experiments.experiment import MOST_SWEEPS, Experiment
 from hopfield_lab.core.experiments.landscape import Landscape, path_moments
+from hopfield_lab.core.experiments.parameters import Parameter
 from hopfield_lab.core.fields import fields_of, whole
 from hopfield_lab.core.patterns import Cells
 from hopfield_lab.core.setup import Learning, Setup
-from hopfield_lab.webapp.features.experiments.wording import in_page_words
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.runs.recipe import Name, Recipe
@@ -25,6 +25,7 @@ from hopfield_lab.webapp.runs.timeline import Timeline
 from hopfield_lab.webapp.server import event_loop
 from hopfield_lab.webapp.server.fair_share import give_way
 from hopfield_lab.webapp.server.threads import in_turn
+from hopfield_lab.webapp.web.field_errors import Label
 from hopfield_lab.webapp.web.messages import Message
 
 BUDGET = 60
@@ -64,16 +65,16 @@ class ExperimentRequest(Message, frozen=True, kw_only=True):
         if (run := self.drawn_run) and run.setup.start in Block(self.setup, patterns).names:
             settings["first"] = settings.get("first") or run.setup.start
 
-        def plan() -> Experiment:
+        def prepare() -> Experiment:
             made = kind(self.setup, settings, patterns)
             made.check_budget(BUDGET)
             return made
 
         try:
-            # The largest plans have thousands of blocks.
-            return in_turn(plan)
+            # In a thread, because the largest experiments have thousands of blocks.
+            return in_turn(prepare)
         except InputError as error:
-            raise in_page_words(error, kind.parameters) from error
+            raise _in_page_words(error, kind.parameters) from error
 
     def to_query(self, experiment: Experiment) -> str:
         """Every setting is spelt out, so that the link outlives a change of the defaults."""
@@ -110,3 +111,23 @@ def from_query(query: Mapping[str, str]) -> ExperimentRequest:
     setup = ExperimentSetup(**vars((links.from_query(query) or Recipe()).setup))
     run = links.from_query(dict(parse_qsl(query.get("run", ""), keep_blank_values=True)))
     return ExperimentRequest(name=name, setup=setup, settings=settings, run=run)
+
+
+def _in_page_words(error: InputError, parameters: Mapping[str, Parameter]) -> InputError:
+    """The same error, with its field's label and unit as the page shows them."""
+    name = str(error.values.get("field"))
+    if name not in parameters:
+        return error
+    values = error.values | {"field": Label(parameters[name].label)}
+    if parameters[name].kind == "share":
+        percents = {key: _percent(values[key]) for key in ("low", "high", "value")}
+        return InputError(
+            "{field} (%) must be a number from {low} to {high}, not {value}.",
+            code=error.code,
+            **values | percents,
+        )
+    return InputError(error.template, code=error.code, **values)
+
+
+def _percent(share: object) -> object:
+    return 100.0 * share if isinstance(share, (int, float)) else share

@@ -133,9 +133,8 @@ def _listed(trial: Trial) -> Payload:
 @blueprint.post("/share")
 def share() -> Payload:
     hub, wanted = current_hub(), parse(request.get_json(), ExperimentRequest)
-    return share_link(
-        hub.config, f"/experiments?{wanted.to_query(wanted.experiment(hub.networks))}"
-    )
+    query = wanted.to_query(wanted.experiment(hub.networks))
+    return share_link(hub.config, f"/experiments?{query}")
 
 
 @blueprint.post("/curve")

@@ -126,7 +126,7 @@ def memories_of(
 
 
 def appended(memories: list[Memory], more: list[Memory]) -> list[Memory]:
-    """A name that is taken gets a number. A new set's blank pattern gives way."""
+    """A name that is taken gets a number. A new set's blank pattern is replaced."""
     is_blank = len(memories) == 1 and memories[0].cells.max() < 0
     joined = more if is_blank and any(each.stored for each in more) else memories + more
     names = tidy_names([each.name for each in joined])

@@ -1,4 +1,4 @@
-"""The library's socket requests. None of them changes the tab's run."""
+"""The socket requests that edit a set of patterns, or look into its network."""
 
 from typing import Annotated
 

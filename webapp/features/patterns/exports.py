@@ -67,14 +67,7 @@ def weights(format: str) -> Response:
         with TemporaryDirectory() as folder:
             path = Path(folder) / "weights"
             with _weights_turn.take():
-                workers.run(
-                    jobs.save_weights,
-                    path,
-                    format,
-                    cells,
-                    training,
-                    timeout=180,
-                )
+                workers.run(jobs.save_weights, path, format, cells, training, timeout=180)
             with path.open("rb") as file:
                 yield b""
                 while chunk := event_loop.off_loop(file.read, CHUNK_BYTES):
@@ -101,11 +94,7 @@ def run(format: str) -> Response:
         write = partial(write_flips, first=timeline.flips_before + 1, decimal_comma=decimal_comma())
         content = workers.run(write, cue, log, by_hand)
     else:
-        content = workers.run(
-            write_gif,
-            cue,
-            in_turn(list, whole_runs.steps(log, by_hand)),
-        )
+        content = workers.run(write_gif, cue, in_turn(list, whole_runs.steps(log, by_hand)))
     return download(content, f"run.{format}", media_type)
 
 

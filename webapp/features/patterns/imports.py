@@ -70,13 +70,13 @@ class Import(SetEdit, frozen=True, kw_only=True):
             raise InputError("These patterns have another grid, so they can only start a new set.")
         if self.into == "cues":
             more = [replace(each, stored=False) for each in more]
-        # The first newcomer goes on the grid.
+        # The first new pattern goes on the grid.
         before = [replace(each, is_start=False) for each in memories]
         return appended(before, [replace(more[0], is_start=True), *more[1:]])
 
 
-class PatientStream:
-    """A fast link always has more to read, and would otherwise hold the server until the end."""
+class YieldingStream:
+    """Lets others run between reads. A fast upload would otherwise hold up the whole server."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -96,7 +96,7 @@ def allow_files() -> None:
         )
     request.max_content_length = MAX_BYTES + FORM_BYTES
     request.max_form_parts = 2 * MAX_PATTERNS
-    request.environ["wsgi.input"] = PatientStream(request.environ["wsgi.input"])
+    request.environ["wsgi.input"] = YieldingStream(request.environ["wsgi.input"])
 
 
 @blueprint.post("/import/readings")

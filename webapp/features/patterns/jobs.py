@@ -1,4 +1,4 @@
-"""The library's long work. It runs in worker processes, so it imports nothing of the server."""
+"""Long work on files. It runs in worker processes, so it imports nothing of the server."""
 
 from pathlib import Path
 from typing import Any

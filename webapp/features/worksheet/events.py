@@ -9,7 +9,6 @@ from msgspec import Meta, field
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.features.worksheet import marking, versions, views
 from hopfield_lab.webapp.features.worksheet.sheet import Task
-from hopfield_lab.webapp.features.worksheet.tables import Progress
 from hopfield_lab.webapp.features.worksheet.tasks.base import (
     Answer,
     Mistake,
@@ -79,11 +78,8 @@ def open_sheet(hub: Hub, connection: Connection, message: Open) -> Payload:
     wanted = [message.task, workspace.student_sheet.task, *tasks]
     task = next((tasks[each] for each in wanted if each in tasks), None)
     state = _state(hub, connection, workspace, task)
-    if (
-        task
-        and task.id != workspace.student_sheet.task
-        and (message.turn or task.id != message.task)
-    ):
+    is_only_looking = not message.turn and task and task.id == message.task
+    if task and task.id != workspace.student_sheet.task and not is_only_looking:
 
         def turn(fresh: Workspace) -> None:
             fresh.student_sheet.task, fresh.student_sheet.since = task.id, time.time()
@@ -96,7 +92,8 @@ def save_draft(hub: Hub, connection: Connection, message: Draft) -> Payload:
     workspace, task, problem = _at_work(hub, connection, message)
     values = _own_fields(problem, message.values)
 
-    def keep(fresh: Workspace, progress: Progress) -> None:
+    def keep(fresh: Workspace) -> None:
+        progress = fresh.progress_to_change(task)
         marking.check_not_final(task, progress)
         versions.check(connection, fresh, task, "draft", message.replaces)
         progress.draft = values
@@ -112,11 +109,8 @@ def keep_run(hub: Hub, connection: Connection, message: KeepRun) -> Payload:
         versions.check(connection, fresh, task, "run", message.replaces)
         fresh.progress_to_change(task).recipe = message.recipe.as_dict()
 
-    return {
-        "versions": versions.show(
-            connection, change_workspace(hub.db, workspace, keep), task, "run"
-        )
-    }
+    saved = change_workspace(hub.db, workspace, keep)
+    return {"versions": versions.show(connection, saved, task, "run")}
 
 
 def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
@@ -125,7 +119,8 @@ def measure(hub: Hub, connection: Connection, message: Measure) -> Payload:
         raise InputError("This task has nothing to measure.")
     found = problem.measure(message.series, message.noise)
 
-    def keep(fresh: Workspace, progress: Progress) -> None:
+    def keep(fresh: Workspace) -> None:
+        progress = fresh.progress_to_change(task)
         progress.measured = progress.measured | found
 
     return _state(hub, connection, _save(hub, connection, workspace, task, keep), task)
@@ -135,16 +130,16 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
     workspace, task, problem = _at_work(hub, connection, message)
     before = workspace.progress(task)
     values = _own_fields(problem, message.values)
-    answer = Answer(
-        values, message.recipe if problem.takes_run else None, before.runs, before.measured
-    )
+    recipe = message.recipe if problem.takes_run else None
+    answer = Answer(values, recipe, before.runs, before.measured)
     outcome: Right | Mistake
     try:
         outcome = problem.mark(answer)
     except Mistake as mistake:
-        outcome = mistake.with_traceback(None)  # which would hold this frame, in a cycle
+        outcome = mistake.with_traceback(None)  # its traceback would form a cycle with this frame
 
-    def record(fresh: Workspace, progress: Progress) -> None:
+    def record(fresh: Workspace) -> None:
+        progress = fresh.progress_to_change(task)
         if task.definition.by_teacher and progress.draft != values:
             versions.check(connection, fresh, task, "draft", message.replaces)
         marking.record(task, progress, answer, outcome, problem)
@@ -153,12 +148,9 @@ def hand_in(hub: Hub, connection: Connection, message: HandIn) -> Payload:
 
 
 def sheet_room(workspace: Workspace) -> str:
-    """Every tab that has this paper open."""
-    return (
-        rooms.student(workspace.student.id)
-        if workspace.student
-        else f"paper {workspace.student_sheet.id}"
-    )
+    """Every tab that has this student's sheet open."""
+    student = workspace.student
+    return rooms.student(student.id) if student else f"sheet {workspace.student_sheet.id}"
 
 
 def tell_teachers(hub: Hub, workspace: Workspace) -> None:
@@ -187,11 +179,9 @@ def _save(
     connection: Connection,
     workspace: Workspace,
     task: Task,
-    change: Callable[[Workspace, Progress], None],
+    change: Callable[[Workspace], None],
 ) -> Workspace:
-    saved = change_workspace(
-        hub.db, workspace, lambda fresh: change(fresh, fresh.progress_to_change(task))
-    )
+    saved = change_workspace(hub.db, workspace, change)
     if views.standing(saved, task) != views.standing(workspace, task):
         tell_teachers(hub, saved)
     rooms.tell(hub, sheet_room(saved), "sheet_changed", {}, but=connection)

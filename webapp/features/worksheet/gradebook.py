@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, defer
 from hopfield_lab.webapp.features.worksheet import views
 from hopfield_lab.webapp.features.worksheet.sheet import Task, in_language
 from hopfield_lab.webapp.features.worksheet.tables import Progress, StudentSheet
-from hopfield_lab.webapp.features.worksheet.workspaces import AssignedSheet, Workspace
+from hopfield_lab.webapp.features.worksheet.workspaces import Workspace, assigned_sheet
 from hopfield_lab.webapp.roster.tables import Classroom, Student
 from hopfield_lab.webapp.web.i18n import translate
 from hopfield_lab.webapp.web.messages import Payload
@@ -16,33 +16,17 @@ from hopfield_lab.webapp.web.messages import Payload
 MOST_MISTAKES = 5
 
 
-def all_workspaces(
-    session: Session, classroom: Classroom, assigned: AssignedSheet
-) -> list[Workspace]:
+def all_workspaces(session: Session, classroom: Classroom) -> list[Workspace]:
     """Everyone, in the order of joining. The runs are large and left in the database."""
-    members = Student.class_id == classroom.id
+    assigned, members = assigned_sheet(session, classroom), Student.class_id == classroom.id
     work: dict[int, dict[str, Progress]] = defaultdict(dict)
-    rows = (
-        select(Progress)
-        .join(StudentSheet)
-        .join(Student)
-        .where(members)
-        .options(defer(Progress.runs))
-    )
-    for progress in session.scalars(rows):
+    rows = select(Progress).join(StudentSheet).join(Student).where(members)
+    for progress in session.scalars(rows.options(defer(Progress.runs))):
         work[progress.sheet_id][progress.task] = progress
-    student_sheets = (
-        select(Student, StudentSheet).outerjoin(StudentSheet).where(members).order_by(Student.id)
-    )
+    sheets = select(Student, StudentSheet).outerjoin(StudentSheet).where(members)
     return [
-        Workspace(
-            assigned,
-            student_sheet or StudentSheet(),
-            work[student_sheet.id] if student_sheet else {},
-            classroom,
-            student,
-        )
-        for student, student_sheet in session.execute(student_sheets)
+        Workspace(assigned, own or StudentSheet(), work[own.id] if own else {}, classroom, student)
+        for student, own in session.execute(sheets.order_by(Student.id))
     ]
 
 
@@ -52,9 +36,8 @@ def mistakes(session: Session, classroom: Classroom, task: Task, language: str) 
     query = query.where(Student.class_id == classroom.id, Progress.task == task.id)
     groups: dict[str, list[Payload]] = defaultdict(list)
     for attempts in session.scalars(query):
-        for words, attempt in {
-            each["words"]: each for each in attempts if not each["right"]
-        }.items():
+        once_each = {each["words"]: each for each in attempts if not each["right"]}
+        for words, attempt in once_each.items():
             groups[words].append(attempt)
     commonest = sorted(groups.values(), key=len, reverse=True)[:MOST_MISTAKES]
     return [
@@ -68,25 +51,21 @@ def _typed(attempts: list[Payload]) -> list[tuple[str, int]]:
     return answers.most_common(3)
 
 
-def lines(
-    workspaces: list[Workspace], assigned: AssignedSheet, language: str
-) -> list[list[object]]:
+def lines(session: Session, classroom: Classroom, language: str) -> list[list[object]]:
     """A written answer that is not marked yet is an empty cell, and is counted at the end."""
-    tasks = assigned.tasks
+    tasks = assigned_sheet(session, classroom).tasks
+    titles = [f"{t.number}. {in_language(t.title, language)} ({t.points:g})" for t in tasks]
     header = [
         translate("Name", language),
         translate("Group or number", language),
         translate("Partner", language),
-        *(
-            f"{task.number}. {in_language(task.title, language)} ({task.points:g})"
-            for task in tasks
-        ),
+        *titles,
         translate("Total", language),
         translate("Out of", language),
         translate("Not yet marked", language),
     ]
     table: list[list[object]] = [[*header]]
-    for workspace in workspaces:
+    for workspace in all_workspaces(session, classroom):
         assert workspace.student is not None
         marks = [workspace.earned(task) for task in tasks]
         totals = [sum(mark or 0 for mark in marks), sum(task.points for task in tasks)]

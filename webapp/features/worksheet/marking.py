@@ -41,7 +41,7 @@ def is_answered(task: Task, progress: Progress) -> bool:
 
 
 def is_final(task: Task, progress: Progress) -> bool:
-    """A run can always be bettered, and a text until it is marked."""
+    """A run can always be improved. A text can be changed until it is marked."""
     if task.definition.by_teacher:
         return progress.mark is not None
     return progress.solved and task.tries > 0
@@ -63,7 +63,7 @@ def has_unsent_draft(task: Task, progress: Progress) -> bool:
 
 
 def earned(task: Task, progress: Progress, *, is_closed: bool) -> float | None:
-    """None while it waits for the teacher. Once no more is taken, so does a draft."""
+    """None while it waits for the teacher's mark, as a draft does once the sheet is closed."""
     if progress.mark is not None:
         return given_mark(task, progress)
     if task.definition.by_teacher and progress.solved:

@@ -1,6 +1,6 @@
 """Which of a class's tasks each task of an uploaded sheet is.
 
-An id says so. Without one, only words that no other task shares are certain.
+A task's id settles it. Without one, a match is certain only if no other task has the same words.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ def _question(task: Task) -> Hashable:
 
 
 def own_ids(tasks: list[Task]) -> set[str]:
-    """A task that was copied with its id leaves that id saying nothing."""
+    """The ids that only one task has. A teacher may have copied a task along with its id."""
     counts = Counter(task.file_id for task in tasks if task.file_id)
     return {name for name, count in counts.items() if count == 1}
 

@@ -1,4 +1,4 @@
-"""Putting another sheet in the place of a class's, and what that does to the students' work."""
+"""Replacing a class's sheet with another, and what that does to the students' work."""
 
 import secrets
 from collections.abc import Iterator, Mapping
@@ -51,7 +51,7 @@ class Revision:
         self._settle(matching.best_guesses(unmatched, spare))
 
     def _could_be(self, new: Task, old: Task, forgotten: list[Task]) -> bool:
-        """Last week's questions are not offered for each of this week's."""
+        """A task of an earlier sheet is offered only if it is similar to the new one."""
         is_near = old in (*self.assigned.sheet.tasks, *forgotten)
         is_near |= matching.similarity(new, old) >= matching.SIMILAR
         return new.kind == old.kind and is_near
@@ -60,9 +60,7 @@ class Revision:
         for task, candidates in self.doubts.items():
             if task.number in self.answers:
                 guesses.pop(task, None)
-                chosen = next(
-                    (old for old in candidates if old.id == self.answers[task.number]), None
-                )
+                chosen = {old.id: old for old in candidates}.get(self.answers[task.number])
                 if chosen in self.same.values():
                     raise InputError("Two tasks cannot both be the same earlier task.")
                 self.same |= {task: chosen} if chosen else {}
@@ -97,12 +95,8 @@ class Revision:
         pairs: list[tuple[Task | None, Task]] = list(self.same.items())
         pairs += [(None, task) for task in self.removed if task in self.assigned.sheet.tasks]
         return [
-            {
-                "task": old.id,
-                "students": students,
-                "title": in_language((new or old).title, language),
-            }
-            | {"message": message}
+            {"task": old.id, "students": students, "message": message}
+            | {"title": in_language((new or old).title, language)}
             for new, old in sorted(pairs, key=lambda pair: (pair[0] or pair[1]).number)
             if (students := self.work.get(old.id))
             for message in _changes(old, new, students, language)

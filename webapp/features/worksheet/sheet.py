@@ -57,7 +57,7 @@ class Sheet:
     title: Text
     tasks: list[Task]
     removed: list[Task] = field(default_factory=list)
-    """Tasks of the class's earlier sheets that have work on them, which returns if they do."""
+    """Tasks of the class's earlier sheets that have work on them, kept in case they return."""
 
 
 @lru_cache(maxsize=64)

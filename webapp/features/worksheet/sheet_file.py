@@ -33,7 +33,7 @@ MOST_TASKS = 40
 MOST_SETS = 10
 MOST_NEURONS = 1024
 MOST_PATTERNS = 64
-REHEARSALS = 3
+SOLVING_TRIES = 3
 INK, BACKGROUND = "#Xx1*", ".0-_"
 TASK_HEADING = re.compile(r"(?i)\s*\[\[\s*task")
 NEW_PART = re.compile(r"""(?im)^[ \t]*(\[\[\s*task|[\w.]+[ \t]*=[ \t]*("{3}|'{3})\Z)""")
@@ -87,16 +87,16 @@ def as_text(data: bytes) -> str:
 def read_sheet(source: str, store: Store, language: str) -> Sheet:
     """`store` keeps a set of the sheet's own, and returns its name on this server.
 
-    An uploaded sheet's ids are for now: revision.py gives its tasks their lasting ones.
+    The ids of an uploaded sheet's tasks are temporary: revision.py gives them permanent ones.
     """
     fields = parse(_lowered(_toml(source, language)), SheetFields)
     sets = {}
     for name, drawings in fields.patterns.items():
-        with _blaming(N_("In patterns.{place}: {problem}"), name[:40], language):
+        with _errors_at(N_("In patterns.{place}: {problem}"), name[:40], language):
             sets[name] = store(_drawn_set(drawings))
     tasks = []
     for number, table in enumerate(fields.task, 1):
-        with _blaming(N_("Task {place}: {problem}"), number, language):
+        with _errors_at(N_("Task {place}: {problem}"), number, language):
             tasks.append(_task(number, _lowered(table), sets))
     return Sheet(_text("title", fields.title), tasks)
 
@@ -115,11 +115,11 @@ def with_ids(source: str, sheet: Sheet) -> str:
     return tomlkit.dumps(document)
 
 
-def rehearse(sheet: Sheet, networks: Networks, language: str) -> None:
+def check_solvable(sheet: Sheet, networks: Networks, language: str) -> None:
     """Pose and solve each task a few times, so that a class never meets one that cannot be done."""
     for task in sheet.tasks:
-        with _blaming(N_("Task {place}: {problem}"), task.number, language):
-            for seed in range(REHEARSALS):
+        with _errors_at(N_("Task {place}: {problem}"), task.number, language):
+            for seed in range(SOLVING_TRIES):
                 give_way()
                 problem = problem_for(networks, task, f"rehearsal {seed}")
                 runs: dict[str, Any] = {}
@@ -128,7 +128,7 @@ def rehearse(sheet: Sheet, networks: Networks, language: str) -> None:
 
 
 @contextmanager
-def _blaming(template: str, place: object, language: str) -> Iterator[None]:
+def _errors_at(template: str, place: object, language: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -34,7 +34,7 @@ class Assignment(Base):
 
 
 class StudentSheet(quota.Counted, Base):
-    """One student's copy of the sheet, in a class or alone."""
+    """One student's copy of the sheet, in a class or as a guest."""
 
     __tablename__ = "papers"
     __table_args__ = FRESH_IDS
@@ -49,7 +49,7 @@ class StudentSheet(quota.Counted, Base):
     """The student's numbers come from this. It never leaves the server."""
     task: Mapped[str | None] = mapped_column(Text)
     since: Mapped[float | None] = mapped_column(Double)
-    """When the student turned to `task`, or before that when a paper with no class was made."""
+    """When the student opened `task`. Until a guest opens one, when their sheet was made."""
 
     @classmethod
     def owners(cls) -> Select[Any]:

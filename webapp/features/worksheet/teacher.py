@@ -74,10 +74,7 @@ def watch(hub: Hub, connection: Connection, message: InClass) -> Payload:
             "ended": classroom.ended,
             "anonymous": classroom.anonymous,
             "now": time.time(),
-            "rows": [
-                views.row(workspace)
-                for workspace in gradebook.all_workspaces(session, classroom, assigned)
-            ],
+            "rows": [views.row(each) for each in gradebook.all_workspaces(session, classroom)],
         }
 
     return hub.db.read(read)
@@ -99,7 +96,7 @@ def assign(hub: Hub, connection: Connection, message: Assign) -> Payload:
 
 
 def announce_change(hub: Hub, classroom: Classroom) -> None:
-    for room in (rooms.teachers(classroom.id), rooms.students(classroom.id)):
+    for room in rooms.everyone(classroom.id):
         rooms.tell(hub, room, "sheet_changed", {})
 
 

@@ -8,17 +8,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.spreadsheet import spreadsheet
 from hopfield_lab.webapp.features.worksheet import gradebook, sheet_file, views
 from hopfield_lab.webapp.features.worksheet.revision import Revision, students_by_task
 from hopfield_lab.webapp.features.worksheet.routes import printable, work_data
+from hopfield_lab.webapp.features.worksheet.sheet import Sheet
 from hopfield_lab.webapp.features.worksheet.tables import StudentSheet
 from hopfield_lab.webapp.features.worksheet.teacher import announce_change, workspace_of
-from hopfield_lab.webapp.features.worksheet.workspaces import (
-    AssignedSheet,
-    Workspace,
-    assigned_sheet,
-)
+from hopfield_lab.webapp.features.worksheet.workspaces import Workspace, assigned_sheet
 from hopfield_lab.webapp.roster.tables import Student
 from hopfield_lab.webapp.roster.visits import request_teacher
 from hopfield_lab.webapp.server.threads import in_turn
@@ -26,7 +22,7 @@ from hopfield_lab.webapp.sockets.hub import current_hub
 from hopfield_lab.webapp.storage.pattern_store import store_set
 from hopfield_lab.webapp.web.i18n import request_language
 from hopfield_lab.webapp.web.messages import Payload
-from hopfield_lab.webapp.web.responses import decimal_comma, download, refusal
+from hopfield_lab.webapp.web.responses import download, download_csv, refusal
 
 blueprint = Blueprint("marks", __name__, url_prefix="/c/<code>/teacher/worksheet")
 
@@ -44,9 +40,8 @@ def sample(code: str, copy: str) -> str:
     """One version of the sheet to hand out on paper, or its answers."""
     hub, classroom, language = current_hub(), request_teacher(code), request_language()
     assigned = hub.db.read(assigned_sheet, classroom)
-    workspace = Workspace(
-        assigned, StudentSheet(seed=f"sample {classroom.created}"), classroom=classroom
-    )
+    sheet = StudentSheet(seed=f"sample {classroom.created}")
+    workspace = Workspace(assigned, sheet, classroom=classroom)
     report = views.report(hub.networks, workspace, language, for_teacher=True)
     if copy == "key":
         for task, view in zip(assigned.tasks, report["tasks"], strict=True):
@@ -75,32 +70,21 @@ def one_report(code: str, student: int) -> Payload:
 
 @blueprint.get("/gradebook.csv")
 def marks(code: str) -> Response:
-    classroom, language, comma = request_teacher(code), request_language(), decimal_comma()
-
-    def read(session: Session) -> bytes:
-        assigned = assigned_sheet(session, classroom)
-        lines = gradebook.lines(
-            gradebook.all_workspaces(session, classroom, assigned), assigned, language
-        )
-        return spreadsheet(lines, decimal_comma=comma)
-
-    return download(current_hub().db.read(read), f"gradebook-{classroom.code}.csv", "text/csv")
+    classroom, language = request_teacher(code), request_language()
+    lines = partial(gradebook.lines, classroom=classroom, language=language)
+    return download_csv(f"gradebook-{classroom.code}", lines)
 
 
 @blueprint.get("/sheet.toml")
 def source(code: str) -> Response:
     classroom = request_teacher(code)
 
-    def read(session: Session) -> tuple[str | None, AssignedSheet]:
+    def read(session: Session) -> tuple[str | None, Sheet]:
         assigned = assigned_sheet(session, classroom)
-        return assigned.assignment.source, assigned
+        return assigned.assignment.source, assigned.sheet
 
-    uploaded, assigned = current_hub().db.read(read)
-    text = (
-        in_turn(sheet_file.with_ids, uploaded, assigned.sheet)
-        if uploaded
-        else sheet_file.built_in_source()
-    )
+    text, sheet = current_hub().db.read(read)
+    text = in_turn(sheet_file.with_ids, text, sheet) if text else sheet_file.built_in_source()
     return download(text.encode(), "sheet.toml", "application/toml")
 
 
@@ -115,7 +99,7 @@ def upload(code: str) -> ResponseReturnValue:
     if file := request.files.get("file"):
         text = sheet_file.as_text(file.read())
         sheet = sheet_file.read_sheet(text, partial(store_set, hub.db), language)
-        sheet_file.rehearse(sheet, hub.networks, language)
+        sheet_file.check_solvable(sheet, hub.networks, language)
     elif isinstance(fields, dict) and fields.get("built_in"):
         text, sheet = sheet_file.built_in_source(), sheet_file.built_in()
     else:

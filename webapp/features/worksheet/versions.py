@@ -1,4 +1,4 @@
-"""A write says which version it replaces. One that does not means the version it was last shown."""
+"""A write says which version it replaces. If it does not, that is the one its tab last saw."""
 
 from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.webapp.features.worksheet.sheet import Task

@@ -9,7 +9,7 @@ from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.features.worksheet import marking
 from hopfield_lab.webapp.features.worksheet.sheet import Task, in_language
 from hopfield_lab.webapp.features.worksheet.simulator import record_of
-from hopfield_lab.webapp.features.worksheet.tasks.base import Problem
+from hopfield_lab.webapp.features.worksheet.tasks.base import Field, Problem
 from hopfield_lab.webapp.features.worksheet.workspaces import Workspace
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.web import i18n
@@ -68,17 +68,6 @@ def task_view(networks: Networks, workspace: Workspace, task: Task, language: st
     problem, progress = workspace.problem(networks, task), workspace.progress(task)
     concealed = workspace.is_concealed(task)
     setup = _stand_in(problem) if concealed else problem.starting_setup(progress.runs)
-    fields = [
-        {
-            "name": field.name,
-            "label": field.label.to(language),
-            "type": field.type,
-            "choices": [
-                (key, i18n.translate(text, language)) for key, text in field.choices.items()
-            ],
-        }
-        for field in problem.fields
-    ]
     attempts = [
         {"values": each["values"], "right": each["right"], "words": hint(each, language)}
         for each in progress.attempts
@@ -87,12 +76,12 @@ def task_view(networks: Networks, workspace: Workspace, task: Task, language: st
         **_summary(workspace, task, language),
         "text": in_language(task.text, language),
         "steps": [step.to(language) for step in problem.steps],
-        "fields": fields,
+        "fields": [_field_view(field, language) for field in problem.fields],
         "given": problem.given,
         "takes_run": problem.takes_run,
         "parts": problem.parts,
         "concealed": concealed,
-        "setup": (setup).as_dict(),
+        "setup": setup.as_dict(),
         "shows": () if concealed else problem.shows,
         "draft": progress.draft,
         "attempts": attempts,
@@ -105,6 +94,12 @@ def task_view(networks: Networks, workspace: Workspace, task: Task, language: st
     }
 
 
+def _field_view(field: Field, language: str) -> Payload:
+    choices = [(key, i18n.translate(text, language)) for key, text in field.choices.items()]
+    label = field.label.to(language)
+    return {"name": field.name, "label": label, "type": field.type, "choices": choices}
+
+
 def _stand_in(problem: Problem[Any]) -> Setup:
     """The task's cells on an unrelated network, whose energy and flips give nothing away."""
     cells = problem.setup.cue or to_bits(problem.simulator.original(problem.setup))
@@ -112,19 +107,17 @@ def _stand_in(problem: Problem[Any]) -> Setup:
 
 
 def model_answer(networks: Networks, workspace: Workspace, task: Task, language: str) -> Payload:
-    """For the teacher alone: the guide, and an answer for this student's numbers."""
+    """Only for the teacher: the guide, and an answer for this student's numbers."""
     problem = workspace.problem(networks, task)
     try:
         answers = problem.solve()
     except InputError:
         answers = []  # the search for a run gave up; the guide is still of use
-    recipes = [answer.recipe for answer in answers if answer.recipe]
+    recipes = [answer.recipe for answer in answers if answer.recipe][:2]
     return {
         "guide": in_language(task.guide, language),
         "values": answers[0].values if answers else {},
-        "runs": [
-            record_of(problem.simulator.replay(each.setup, each.edits)) for each in recipes[:2]
-        ],
+        "runs": [record_of(problem.simulator.replay(each.setup, each.edits)) for each in recipes],
     }
 
 

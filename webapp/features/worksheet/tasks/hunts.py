@@ -1,5 +1,6 @@
 """Tasks in which the student looks for a start that makes the network end somewhere odd."""
 
+from contextlib import suppress
 from itertools import product
 from typing import ClassVar
 
@@ -45,11 +46,9 @@ class NoiseHunt(SetProblem[SetOptions]):
         setup = self.setup.changed(pmax1=self.useful_pmax, pmax2=self.useful_pmax)
         for seed in self.draws():
             answer = run_answer(setup.changed(seed=seed))
-            try:
+            with suppress(Mistake):
                 self.check(answer)
-            except Mistake:
-                continue
-            break
+                break
         return [answer]
 
 
@@ -140,7 +139,7 @@ class Morph(SetProblem[SetOptions]):
         # The pass mark is the same for all, so make sure of it in this student's order of updates.
         left = self.most - given_clicks
         cues = (to_bits(self._attempts(self.start, left, seed, 1)) for seed in self.draws())
-        self.witness = next(filter(self._arrives, (self.setup.changed(cue=cue) for cue in cues)))
+        self.solution = next(filter(self._arrives, (self.setup.changed(cue=cue) for cue in cues)))
         self.given = {"target": self.picture(self.target), "most": self.most}
         self.given["source"] = self.picture(source) | {"start": to_bits(self.start)}
         self.steps = [
@@ -196,7 +195,7 @@ class Morph(SetProblem[SetOptions]):
         return Right(praise, kept(timeline, clicks=clicks) if clicks == best else {})
 
     def solve(self) -> list[Answer]:
-        return [run_answer(self.witness)]
+        return [run_answer(self.solution)]
 
 
 EVERY_START = np.array(list(product((-1, 1), repeat=6)), dtype=np.int8)
