@@ -61,7 +61,7 @@ export class Attendance extends EventTarget {
   /**
    * Enter the class on this connection and on each later one. Returns a way to enter again.
    * @param {string} event @param {() => object | Promise<object>} message
-   * @param {(answer: Answer) => void} welcome
+   * @param {(answer: Answer) => void} [welcome]
    */
   stayIn(event, message, welcome) {
     const enter = async () =>
@@ -70,7 +70,7 @@ export class Attendance extends EventTarget {
         if (answer.error) return void setTimeout(enter, RETRY);
         // A database restored from a backup may be at an earlier version.
         Object.assign(this, { state: answer.state, gone: false });
-        welcome(answer);
+        welcome?.(answer);
         this.changed();
         this.dispatchEvent(new Event("joined"));
       });

@@ -49,11 +49,7 @@ function asTeacher({ code, name, home }) {
     render(attendance.gone ? goneBar() : bar, byId("class-bar"));
   };
   attendance.addEventListener("change", draw);
-  attendance.stayIn(
-    "class_watch",
-    () => ({ wall: false }),
-    () => {},
-  );
+  attendance.stayIn("class_watch", () => ({ wall: false }));
   draw();
 
   // If this tab was presenting, the class would otherwise wait for it to come back.

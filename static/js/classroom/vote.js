@@ -5,10 +5,9 @@ import { _, ngettext } from "../shared/i18n.js";
 import { labData } from "../shared/lab.js";
 import { byId } from "../shared/page.js";
 import { picture } from "../shared/picture.js";
-import { runName } from "../shared/run/name.js";
 import { patternSet } from "../shared/run/patterns.js";
+import { runName } from "../shared/run/recipe.js";
 import { request, socket } from "../shared/socket.js";
-import { toast } from "../shared/ui.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { Setup } from "../shared/run/types.js" */
@@ -24,7 +23,6 @@ const MEMORY = "memory ";
  * @param {Lab} lab @param {"teacher" | "student"} role
  */
 export function mountVote(member, lab, role) {
-  const { code } = member;
   const element = byId("vote");
   const isTeacher = role === "teacher";
   /** @type {Poll | null} */
@@ -36,12 +34,6 @@ export function mountVote(member, lab, role) {
   /** @type {PatternSet | null} The set that was asked about. */
   let patterns = null;
 
-  /** @param {string} event @param {object} [message] */
-  const send = async (event, message) => {
-    const { ok, error } = await request(event, { code, ...message });
-    if (error) toast(error.message);
-    return ok;
-  };
   const showsAsked = () =>
     runName({ setup: poll?.setup ?? {} }) === runName({ setup: lab.store.snapshot?.setup ?? {} });
   const playAsked = () =>
@@ -67,7 +59,7 @@ export function mountVote(member, lab, role) {
   };
   /** @param {string} choice */
   const cast = async (choice) => {
-    if (await send("vote_cast", { poll: poll?.id, choice })) own = choice;
+    if ((await member.ask("vote_cast", { poll: poll?.id, choice })).ok) own = choice;
     draw();
   };
 
@@ -103,12 +95,12 @@ export function mountVote(member, lab, role) {
     element.hidden = !member.state?.presenter;
     element.classList.toggle("asking", Boolean(shown));
     if (!shown) {
-      const ask = html`<div class="vote"><button @click=${() => send("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
+      const ask = html`<div class="vote"><button @click=${() => member.ask("vote_ask")}>${_("Ask: where will this end?")}</button></div>`;
       return render(member.isPresenting ? ask : nothing, element);
     }
     const action = shown.closed
-      ? html`<button @click=${() => send("vote_clear")}>${_("Put the vote away")}</button>`
-      : html`<button class="primary" @click=${() => send("vote_close")}>${_("Close the vote and run")}</button>`;
+      ? html`<button @click=${() => member.ask("vote_clear")}>${_("Put the vote away")}</button>`
+      : html`<button class="primary" @click=${() => member.ask("vote_close")}>${_("Close the vote and run")}</button>`;
     render(
       html`<section class="vote" tabindex="-1" aria-label=${_("Where will this end?")}>
         <div><strong>${_("Where will this end?")}</strong><p class="small muted" role="status">${status(shown)}</p></div>
@@ -122,7 +114,7 @@ export function mountVote(member, lab, role) {
   let presenter = member.state?.presenter;
   const sync = async () => {
     presenter = member.state?.presenter;
-    hear(presenter ? await request("vote_get", { code }) : {});
+    hear(presenter ? await request("vote_get", { code: member.code }) : {});
   };
   socket.on("vote_poll", hear);
   member.addEventListener("joined", sync);

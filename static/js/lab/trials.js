@@ -1,7 +1,7 @@
 /** The person's finished runs. The server keeps them, so that each can be replayed anywhere. */
 
 import { fetchJson } from "../shared/http.js";
-import { runName } from "../shared/run/name.js";
+import { runName } from "../shared/run/recipe.js";
 import { request, socket } from "../shared/socket.js";
 import { latestOnly } from "../shared/ui.js";
 import { isWorthRepeating, Unsent } from "../shared/unsent.js";

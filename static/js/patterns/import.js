@@ -91,14 +91,11 @@ class Importer {
     });
   }
 
-  /** @param {string} path @param {object} options @param {object} [choice] */
+  /** @param {string} path @param {object} options @param {object} [choice] @returns {Promise<import("../shared/http.js").Answer>} */
   async #upload(path, options, choice = {}) {
     if (this.files.reduce((sum, { size }) => sum + size, 0) > MOST_MEGABYTES * 2 ** 20) {
       const message = _("The files may be up to {most} MB together.", { most: MOST_MEGABYTES });
-      return /** @type {import("../shared/socket.js").Answer} */ ({
-        ok: false,
-        error: { code: "too_large", message },
-      });
+      return { ok: false, error: { code: "too_large", message } };
     }
     const form = new FormData();
     form.set("options", JSON.stringify({ grid: this.grid, shape: this.shape, ...options }));

@@ -1,7 +1,7 @@
 /** The lab beside a task. Each task keeps its own run, in the tab and, if drawn on, on the server. */
 
 import { _ } from "../shared/i18n.js";
-import { runName } from "../shared/run/name.js";
+import { runName } from "../shared/run/recipe.js";
 import { request } from "../shared/socket.js";
 import { tabStorage } from "../shared/storage.js";
 import { latestOnly, toast, workQueue } from "../shared/ui.js";
