@@ -101,7 +101,7 @@ def compare(hub: Hub, connection: Connection, message: Compare) -> Payload:
     other = setup.changed(**change)
     timeline = in_turn(Timeline, streams.model_for(hub, connection, other), other)
     timeline.play_out(give_way)
-    return whole_runs.outcome(timeline) | {"setup": other}
+    return whole_runs.outcome(timeline) | {"setup": other.as_dict()}
 
 
 def _model(hub: Hub, connection: Connection) -> Model:
