@@ -1,4 +1,4 @@
-"""The examples in the docs run, and print what the docs say."""
+"""The manual's examples run, what it points to exists, and its protocol page is complete."""
 
 import os
 import re
@@ -10,10 +10,24 @@ from pathlib import Path
 import pytest
 import requests
 
+from hopfield_lab.webapp.app import create_app
+from hopfield_lab.webapp.config import Config
 from tests.live import LiveServer
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PROTOCOL = (ROOT / "docs/developers/protocol.md").read_text("utf-8")
+SOURCE_FOLDERS = (
+    "core",
+    "webapp",
+    "static",
+    "templates",
+    "tests",
+    "benchmarks",
+    "scripts",
+    "deploy",
+)
+SOURCE_SUFFIXES = (".py", ".js", ".css", ".html", ".conf", ".env", ".service", ".toml")
 LAB_COMMAND = re.compile(r"(hopfield-lab|python3 run\.py)(?! test)\b(.*)")
 RUN_ELSEWHERE = (
     # .ci/run and .ci/installs run these or their equals, and tests/cluster/ the last two.
@@ -27,9 +41,46 @@ def examples(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
 
 
+def for_pages(pages):
+    return pytest.mark.parametrize(
+        "page", pages, ids=lambda page: page.relative_to(ROOT).as_posix()
+    )
+
+
 def pages_with(language):
-    found = [page for page in PAGES if examples(page, language)]
-    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+    return for_pages([page for page in PAGES if examples(page, language)])
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.M)
+
+
+def links(page):
+    """Each link and picture within the repository, as (file, anchor)."""
+    targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', prose(page))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in targets]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def named_paths(page):
+    """Paths in backticks. A table headed "In `folder/`" has that folder's in its first column."""
+    folders = "|".join((*SOURCE_FOLDERS, "docs", r"\.ci"))
+    table_folder = None
+    for line in prose(page).splitlines():
+        if heading := re.match(r"\| In `(\S+/)`", line):
+            table_folder = heading[1]
+        elif not line.startswith("|"):
+            table_folder = None
+        elif table_folder:
+            _, first_column, line = line.split("|", 2)
+            yield from (table_folder + name for name in re.findall(r"`(.+?)`", first_column))
+        yield from re.findall(rf"`((?:{folders})/[^` ]*)", line)
+        for folder, module in re.findall(r"\b(benchmarks|scripts|tests)\.([a-z_]+)", line):
+            yield f"{folder}/{module}.py"
 
 
 def output_of(command, folder, **options):
@@ -38,10 +89,59 @@ def output_of(command, folder, **options):
     return done.stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@for_pages(PAGES)
+def test_links_and_pictures_lead_somewhere(page):
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file, name) for file, name in links(page) if name and name not in anchors(file)] == []
+
+
+def test_every_page_and_picture_is_linked_to():
+    linked = {file for page in PAGES for file, _ in links(page) if file != page}
+    files = {file.resolve() for file in (ROOT / "docs").rglob("*.*")}
+    assert files - linked == set()
+
+
+@for_pages(PAGES)
+def test_the_paths_that_it_names_exist(page):
+    assert [path for path in named_paths(page) if not (ROOT / path).exists()] == []
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [ROOT / "run.py"]
+    for folder in SOURCE_FOLDERS:
+        files += [each for each in (ROOT / folder).rglob("*") if each.suffix in SOURCE_SUFFIXES]
+    texts = "\n".join(file.read_text("utf-8") for file in files)
+    named = set(re.findall(r"\bdocs/[\w/-]+\.md", texts))
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
+
+
+@pytest.fixture
+def app(tmp_path):
+    made = create_app(Config(data=tmp_path))
+    yield made
+    made.extensions["hub"].db.close()
+
+
+def test_the_protocol_has_every_request_and_no_other(app):
+    tables = re.findall(r"^\| (?:Request|.* sends) \|.*\n((?:\|.*\n)+)", PROTOCOL, re.M)
+    first_column = " ".join(row.split("|")[1] for row in "".join(tables).splitlines())
+    assert set(re.findall(r"`(\w+)[ `]", first_column)) == set(app.extensions["hub"].requests)
+
+
+def test_the_protocol_has_every_event():
+    source = "\n".join(file.read_text("utf-8") for file in (ROOT / "webapp").rglob("*.py"))
+    sent = set(re.findall(r'\.(?:(?:tell|send|emit)\(|append\(\((?="))\s*[^"\n]*"(\w+)",', source))
+    assert {"flips", "training", "class_wall", "sheet_row"} <= sent
+    assert sent - set(re.findall(r"`(\w+)[ `]", PROTOCOL)) == set()
+
+
+def test_the_protocol_has_every_route_and_no_other(app):
+    section = PROTOCOL.partition("## HTTP routes")[2]
+    routes, listed = app.url_map.bind("localhost"), set()
+    for method, path in re.findall(r"`(?:(GET|POST) )?(/[^` ?]*)[` ]", section):
+        example = re.sub(r"[A-Z]+", "1", path)
+        listed.add(routes.match(example, method or "GET", return_rule=True)[0].rule)
+    assert listed == {route.rule for route in app.url_map.iter_rules()}
 
 
 @pages_with("python")

@@ -88,7 +88,7 @@ def test_the_documented_backup_and_restore(cluster, tmp_path):
     student.drop()
     results = teacher.get(f"/c/{code}/results.csv").text
 
-    manual = (DEPLOY.parent / "docs" / "deployment.md").read_text(encoding="utf-8")
+    manual = (DEPLOY.parent / "docs/developers/deployment.md").read_text(encoding="utf-8")
     commands = re.findall(r"^pg_(?:dump|restore) .*", manual, re.MULTILINE)
     addresses = {"DATABASE": cluster.database, "EMPTY_DATABASE": cluster.postgres.new_database()}
     assert len(commands) == 2

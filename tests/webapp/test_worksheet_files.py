@@ -8,7 +8,7 @@ import pytest
 from tests.webapp.people import Pupil, Teacher
 from tests.webapp.solver import download, problem_of, solve, upload
 
-MANUAL = (Path(__file__).parents[2] / "docs/worksheets.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/teachers/writing-a-worksheet.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 

@@ -1,4 +1,4 @@
-"""What the server tells a browser about a run. docs/protocol.md lists the fields."""
+"""What the server tells a browser about a run. docs/developers/protocol.md lists the fields."""
 
 from base64 import b64encode
 

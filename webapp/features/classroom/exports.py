@@ -1,4 +1,4 @@
-"""A class's runs and its register, as rows for a spreadsheet. docs/classes.md has the columns."""
+"""A class's runs and its register, as rows for a spreadsheet. See docs/teachers/classes.md."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""Reading a sheet from TOML. docs/worksheets.md describes the format."""
+"""Reading a sheet from TOML. docs/teachers/writing-a-worksheet.md describes the format."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-/** The messages of docs/protocol.md, as types. */
+/** The messages of docs/developers/protocol.md, as types. */
 
 /**
  * @typedef {object} Rule
