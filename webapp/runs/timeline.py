@@ -33,7 +33,9 @@ class Timeline:
         self.model = model
         self.seed = check_seed(setup.seed)
         start = model.patterns.names[0] if setup.start is None else setup.start
-        self.setup = setup = setup.changed(seed=self.seed, start=start)
+        if setup.seed is None or setup.start is None:
+            setup = setup.changed(seed=self.seed, start=start)
+        self.setup = setup
         self.original, self.original_place = model.original(start)
         if setup.cue is not None:
             self.cue = from_bits(setup.cue, model.network.size, "cue")
@@ -224,6 +226,8 @@ class Timeline:
 
     def _with_present_heat(self) -> Setup:
         heat = self.run.dynamics
+        if heat is self.setup:
+            return self.setup
         return self.setup.changed(
             temperature=heat.temperature, cool_down=heat.cool_down, cool_from=heat.cool_from
         )

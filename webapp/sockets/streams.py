@@ -18,7 +18,7 @@ SHORTEST_FRAME = 1 / 60
 LONGEST_FRAME = 0.5
 # Messages cost more than the maths. With this many runs playing, 20 flips a second still go out
 # one by one. Frames then lengthen faster than the crowd grows, since its requests need time too.
-CROWD = 400
+CROWD = 300
 FRAME_AT_CROWD = 1 / 20
 # On a slow or busy computer they lengthen sooner: to this many times the clock's delay.
 DELAYS_A_FRAME = 8

@@ -23,8 +23,8 @@ from hopfield_lab.webapp.web.messages import Message, Payload
 MOST_BYTES = 2_000_000
 """For one person, which is about 6,000 trials of the lab's digits. Past it the oldest go."""
 # A write costs more than a whole run. So in a crowd, pages collect their trials for a while.
-WRITES_A_SECOND = 25
-LONGEST_WAIT = 30
+WRITES_A_SECOND = 10
+LONGEST_WAIT = 60
 
 
 class Trial(Message, frozen=True):
