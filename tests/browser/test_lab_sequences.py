@@ -418,7 +418,7 @@ def test_a_restore_waits_quietly_for_a_paused_class_to_go_on(visit):
 
 
 EDITS_START = """
-import { Lab } from "./lab.js";
+import { Lab } from "../shared/lab.js";
 import { mountPanels } from "./panels.js";
 mountPanels(new Lab({ editsStart: true }));
 """
