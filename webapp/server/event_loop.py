@@ -82,10 +82,10 @@ def off_loop(function: Callable[..., T], *args: Any) -> T:
     return result
 
 
-def turnstile(width: int = 1) -> AbstractContextManager[object]:
+def lock(width: int = 1) -> AbstractContextManager[object]:
     """A lock that `width` green threads can hold at once."""
-    lock: AbstractContextManager[object] = semaphore.Semaphore(width)
-    return lock
+    shared: AbstractContextManager[object] = semaphore.Semaphore(width)
+    return shared
 
 
 class Alarm:
@@ -235,7 +235,7 @@ class Listener:
         self.port: int = self._socket.getsockname()[1]
         self.pool = _Pool(socket_allowance())
         self._reached_at = WeakKeyDictionary[_FairSocket, str]()
-        self._waiting = turnstile()
+        self._waiting = lock()
         self._arrivals = 0
         self._stopping = self._warned = False
 

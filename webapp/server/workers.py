@@ -3,7 +3,7 @@
     result = workers.run(function, *args, timeout=30)
 
 `function` must be importable by name, and its arguments and result must pickle.
-People get equal shares of the time, and a call ends when its asker has left,
+People get equal shares of the time, and a call ends when its requester has left,
 or when its process has grown too large.
 
 The ready-made pools do not do this. Those of concurrent.futures and loky cannot end a running call,

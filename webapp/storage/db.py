@@ -84,8 +84,8 @@ class Database:
         else:
             self.engine = _sqlite(self.path, "foreign_keys=ON")
         self._waiting: list[_Write] = []
-        self._writer = event_loop.turnstile()
-        self._readers = event_loop.turnstile(READERS)
+        self._writer = event_loop.lock()
+        self._readers = event_loop.lock(READERS)
         self._watch: db_file.FileWatch | None = None
         self._is_open = self._is_closed = False
         try:

@@ -84,7 +84,7 @@ class LiveClass:
         self.saver = Saver(hub, self.id, self.wall)
         self._on_empty = on_empty
         self._opened = time.time()
-        self._reading = event_loop.turnstile()
+        self._reading = event_loop.lock()
         self._reads_begun = 0
         self._reread_due = 0.0
         self._version_checked = classroom.version

@@ -27,7 +27,7 @@ MOST_ENERGY_POINTS = 150
 
 class _Fact:
     def __init__(self) -> None:
-        self.lock = event_loop.turnstile()
+        self.lock = event_loop.lock()
         self.values: list[Any] = []
         """Empty until it is computed."""
 
