@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lesson import Lesson, flips_shown, press, run_at, settle
+from tests.browser.lesson import Lesson, button, flips_shown, press, run_at, settle
 from tests.browser.test_faults import servers_snapshot
 from tests.browser.test_lab import NOISY, STATES, inverted
 from tests.browser.visitor import cell_point, expect_canvas, wait_for_lab
@@ -110,7 +110,9 @@ def test_the_load_benchmark_makes_the_pages_requests(tap, server):
             super().ask(event, message, then)
 
     lab = tap(NOISY)
+    lab.wait_until(lambda: "trial_add" in lab.names())
     opening = lab.requests[:]
+    assert sorted(lab.names()) == ["inspector", "restore", "trial_add"]
     run_at(lab.page, 8)
     lab.wait_until(lambda: lab.names().count("trial_add") == 2)
     lab.page.get_by_role("slider", name="Speed").fill("2")
@@ -223,3 +225,22 @@ def test_a_hidden_inspector_is_sent_nothing(tap):
     run_at(lab.page, 3)
     lab.hold_until('"flips"', 8)
     assert "inspector" not in lab.names() and '"net"' not in "".join(lab.held)
+
+
+def test_a_crowded_server_gets_the_trials_together_when_the_table_is_opened(visit):
+    class Crowded(Tap):
+        def _pass_on(self, message):
+            super()._pass_on(re.sub(r'"wait":[\d.]+', '"wait":600', message))
+
+    lab = Crowded(visit("/healthz", reduced_motion="reduce"), NOISY)
+    lab.wait_until(lambda: "trial_add" in lab.names())
+    run_at(lab.page, 8)
+    for count in (1, 2):
+        expect(button(lab.page, f"Trials {count}")).to_be_visible()
+        press(lab.page, "New noise")
+    press(lab.page, "Trials 3")
+    lab.wait_until(lambda: lab.names().count("trial_add") == 2)
+    sent = [len(message["trials"]) for name, message in lab.requests if name == "trial_add"]
+    assert sent == [0, 3]
+    lab.page.reload()
+    expect(button(lab.page, "Trials 3")).to_be_visible()

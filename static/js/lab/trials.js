@@ -40,7 +40,7 @@ export class Trials {
     // A call of hrec has its result, whether or not it is watched to its end.
     lab.addEventListener("call", () => add(null));
     socket.on("connect", () => lab.session.ready.then(this.send));
-    lab.session.ready.then(this.send);
+    if (socket.connected) lab.session.ready.then(this.send);
     addEventListener("visibilitychange", () => this.#unsent.items.length && this.send());
   }
 
