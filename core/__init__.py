@@ -1,4 +1,4 @@
-"""The science of Hopfield Lab, in NumPy alone. To read it, start with hopfield.py."""
+"""The science of Hopfield Lab. Importing it needs only NumPy. Read hopfield.py first."""
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.fast.batch import recall_many

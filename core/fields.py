@@ -1,7 +1,8 @@
 """Dataclasses that check their own fields, so that a limit is written once, beside its field."""
 
 from collections.abc import Callable, Collection
-from dataclasses import Field, dataclass, field, fields, replace
+from copy import copy
+from dataclasses import Field, dataclass, field, fields
 from functools import cache, partial
 from typing import Any, Self
 
@@ -40,14 +41,20 @@ fields_of: Callable[[type], dict[str, Field[Any]]] = cache(_fields_by_name)
 @dataclass(frozen=True)
 class Checked:
     def __post_init__(self) -> None:
-        values = vars(self)
-        for name, each in fields_of(type(self)).items():
-            if values.setdefault(name, each.default) is not each.default and each.metadata:
-                values[name] = each.metadata["check"](name, values[name])
+        # msgspec, which makes these from messages, sets only the fields that were given.
+        self._set({name: getattr(self, name) for name in fields_of(type(self))})
+
+    def _set(self, values: dict[str, Any]) -> None:
+        known = fields_of(type(self))
+        for name, value in values.items():
+            check = known[name].metadata.get("check") if value is not known[name].default else None
+            vars(self)[name] = check(name, value) if check else value
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other values for some fields."""
-        return replace(self, **changes)
+        other = copy(self)
+        other._set(changes)
+        return other
 
     def as_dict(self) -> dict[str, Any]:
         """The fields that differ from their defaults, as links and messages carry them."""

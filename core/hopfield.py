@@ -7,7 +7,7 @@ threshold θ[j]. weights[i, j] is w_ij, the strength of the connection from neur
     (2)  y_j ← f(net_j)
     (3)  f is +1 if net_j > 0, and −1 if net_j < 0. If net_j = 0, the neuron keeps its value.
 
-`hrec` and the page both run this code.
+`hrec` and the page both run this code, whenever weights update one neuron at a time.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -25,11 +25,11 @@ ROUNDING = 1e-9
 
 
 def hebb(patterns: Array, self_connections: bool = False) -> Array:
-    """Hebb's rule: w_ij = (1/N) Σ x_i x_j, over the patterns x, which are the rows of `patterns`.
+    """Hebb's rule: w_ij = (1/N) Σ x_i x_j, summed over the patterns x.
 
     Two neurons that agree in most patterns get a positive weight, and so pull each other along.
     """
-    x = patterns.astype(float)
+    x = np.reshape(patterns, (len(patterns), -1)).astype(float)  # one pattern in each row
     N = x.shape[1]
     weights = x.T @ x / N
     if not self_connections:
@@ -39,7 +39,8 @@ def hebb(patterns: Array, self_connections: bool = False) -> Array:
 
 def net_input(weights: Array, threshold: Array, y: Array) -> Array:
     """Equation (1), for every neuron at once."""
-    return y @ weights - threshold
+    net = y @ weights - threshold
+    return np.where(abs(net) > ROUNDING, net, 0.0)
 
 
 def activation(net: float, old: int) -> int:
@@ -52,7 +53,7 @@ def activation(net: float, old: int) -> int:
 
 
 def rounded(net: float) -> float:
-    """The net input, or 0 if only a rounding error is left of it."""
+    """One net input, or 0 if only a rounding error is left of it."""
     return net if abs(net) > ROUNDING else 0.0
 
 
@@ -62,7 +63,7 @@ def energy(weights: Array, threshold: Array, y: Array) -> Array:
     If w_ij = w_ji and w_jj = 0, a flip of neuron j lowers E by 2 |net_j|. There are only so many
     states, so E cannot fall for ever, and the network must come to rest.
     """
-    return -0.5 * np.vecdot(y @ weights, y) + y @ threshold
+    return -0.5 * np.vecdot(y @ weights, y) + np.multiply(threshold, y).sum(axis=-1)
 
 
 def sweep(
@@ -84,9 +85,9 @@ def sweep(
 def settle(weights: Array, threshold: Array, cue: Array, orders: Iterable[Iterable[int]]) -> Array:
     """The state that the network reaches from `cue`, with one sweep for each of the `orders`.
 
-    It stops early when a whole sweep changes nothing, since no later sweep would.
+    Each order lists all the neurons. So when a sweep changes nothing, no later one would.
     """
-    y = cue.copy()
+    y = np.array(cue)
     net = net_input(weights, threshold, y)  # (1)
     for order in orders:
         flips = list(sweep(weights, net, y, order))

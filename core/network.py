@@ -120,7 +120,7 @@ class Network(ABC):
 
     @abstractmethod
     def net(self, states: Cells) -> Floats:
-        """`net_input` for flat states, (N,) or (K, N), with no checks and no rounding."""
+        """`net_input` for flat states, (N,) or (K, N), with no checks. Ties may be inexact."""
 
     @abstractmethod
     def updater(self, state: Cells) -> Updater:
@@ -135,7 +135,10 @@ class Network(ABC):
 
 
 class WeightNetwork(Network):
-    """The network of hopfield.py. Its patterns, if it has any, only serve to name its endings."""
+    """The network of hopfield.py. Its patterns, if it has any, only serve to name its endings.
+
+    `matrix` must be a symmetric array of floats, as every rule makes it. It is not checked.
+    """
 
     def __init__(self, matrix: hopfield.Array, patterns: Cells | None = None) -> None:
         super().__init__(np.empty((0, len(matrix)), np.int8) if patterns is None else patterns)

@@ -85,7 +85,7 @@ class Rule:
 RULES = {
     "hebb": Rule(
         N_("Hebb"),
-        N_("Neurons that agree in a pattern are tied together. Alike patterns interfere."),
+        N_("Neurons that agree in a pattern are tied together. Similar patterns interfere."),
         hebb,
         allows_self_connections=True,
         most_load=0.12,
@@ -98,7 +98,7 @@ RULES = {
     ),
     "projection": Rule(
         N_("Projection"),
-        N_("Solves for weights that hold every pattern, however alike they are."),
+        N_("Solves for weights that hold every pattern, however similar they are."),
         projection,
         allows_self_connections=True,
     ),

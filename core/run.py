@@ -94,7 +94,7 @@ class Run:
             elif end - self.time >= size and self._is_at_rest():
                 self.time += size
             else:
-                self._update_in_turn(made, flips, end - self.time)
+                self._update_one_by_one(made, flips, end - self.time)
             if self.time % size == 0:
                 self._end_sweep()
         return made
@@ -106,7 +106,7 @@ class Run:
             return False
         return not np.count_nonzero(self.unstable())
 
-    def _update_in_turn(self, made: Flips, most_flips: int, most_updates: int) -> None:
+    def _update_one_by_one(self, made: Flips, most_flips: int, most_updates: int) -> None:
         """Update neurons one at a time, at most to the end of this sweep."""
         sweep, place = divmod(self.time, self.network.size)
         if not self._order:
@@ -114,6 +114,7 @@ class Run:
         visits = slice(place, place + most_updates)
         order = self._order[visits]
         f = _with_heat(self._heat[visits]) if self._heat else TIES[self.dynamics.tie]
+        # The sweep takes neurons from `waiting`, so the number left in it tells the time.
         waiting, end = iter(order), self.time + len(order)
         for neuron, change in self._updater.sweep(waiting, f):
             self._changed = True

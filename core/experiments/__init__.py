@@ -8,7 +8,7 @@ import numpy as np
 
 from hopfield_lab.core.errors import InputError, check_choice, plain
 from hopfield_lab.core.experiments.capacity import Capacity
-from hopfield_lab.core.experiments.experiment import Experiment, Tally
+from hopfield_lab.core.experiments.experiment import Experiment, ExperimentSetup, Tally
 from hopfield_lab.core.experiments.landscape import Landscape
 from hopfield_lab.core.experiments.listing import Trial, find_trials
 from hopfield_lab.core.experiments.outcomes import Attractors, Confusion
@@ -16,7 +16,7 @@ from hopfield_lab.core.experiments.recognition import Noise, Thresholds
 from hopfield_lab.core.experiments.temperature import Temperature
 from hopfield_lab.core.patterns import PatternSet
 from hopfield_lab.core.presets import preset
-from hopfield_lab.core.setup import SHARED_FIELDS, Setup
+from hopfield_lab.core.setup import SHARED_FIELDS
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
     "noise": Noise,
@@ -65,7 +65,7 @@ def run_experiment(
     if not isinstance(given, PatternSet):
         raise InputError("patterns must be a preset's name, or a PatternSet(cells, names).")
     kind = EXPERIMENTS[check_choice("experiment", name, EXPERIMENTS)]
-    experiment = kind(Setup(patterns=set_name, **chosen), options, given)
+    experiment = kind(ExperimentSetup(patterns=set_name, **chosen), options, given)
     experiment.check_budget(plain(budget))
     tally: Tally = {}
     done, total = 0, experiment.total

@@ -15,11 +15,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from hopfield_lab.core.errors import InputError, check_whole
+from hopfield_lab.core.errors import N_, InputError
 from hopfield_lab.core.experiments import cost
 from hopfield_lab.core.experiments.block import Block
 from hopfield_lab.core.experiments.parameters import Parameter, check_all
 from hopfield_lab.core.experiments.starts import Starts
+from hopfield_lab.core.fields import whole
 from hopfield_lab.core.patterns import Numbers, PatternSet
 from hopfield_lab.core.rules import RULES, check_rule
 from hopfield_lab.core.setup import Setup
@@ -31,6 +32,13 @@ MOST_SWEEPS = 1000
 CHUNK_SECONDS = 0.08
 USUAL_SECONDS = 8
 """Unless a number of trials is asked for, it is lowered to fit this."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentSetup(Setup):
+    """Experiments allow fewer sweeps than the lab does, and a refusal must say how many."""
+
+    max_sweeps: int = whole(100, 1, MOST_SWEEPS, N_("Sweep limit (it)"))
 
 
 class Chunk(NamedTuple):
@@ -75,8 +83,7 @@ class Experiment(ABC):
     ) -> None:
         """Of the setup, only the network, the dynamics and the seed count."""
         check_rule(setup.rule, setup.self_connections, setup.degree)
-        check_whole("max_sweeps", setup.max_sweeps, 1, MOST_SWEEPS)
-        self.setup = Setup(**setup.without_start(), seed=Block(setup).seed)
+        self.setup = ExperimentSetup(**setup.without_start(), seed=Block(setup).seed)
         self.own = Block(self.setup, patterns)
         """The setup as it was given. The plan's blocks are variations of it."""
         self.settings = check_all(self.parameters, settings, self.own.names)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from hopfield_lab.core.dynamics import Dynamics
 from hopfield_lab.core.errors import InputError
-from hopfield_lab.core.fast.sweeps import sums_and_needs, sweep_in_turn
+from hopfield_lab.core.fast.sweeps import asynchronous_sweep, sums_and_needs
 from hopfield_lab.core.network import Network
 from hopfield_lab.core.patterns import Cells, Numbers, from_mask
 from hopfield_lab.core.randomness import check_seed, check_trials
@@ -105,7 +105,9 @@ class _Batch:
 
         if dynamics.order != "synchronous":
             order = dynamics.visiting_order(network.size, self.seed, self.trials[runs], sweep)
-            step = sweep_in_turn(network, states, sums, need, order, int(np.count_nonzero(step)))
+            step = asynchronous_sweep(
+                network, states, sums, need, order, int(np.count_nonzero(step))
+            )
         self.states[runs] = states * from_mask(~step)
         self.flips[runs] += step.view(np.uint8).sum(axis=1, dtype=np.uint16)
         if dynamics.order != "synchronous":

@@ -7,7 +7,7 @@ import numpy as np
 
 from hopfield_lab.core import hopfield
 from hopfield_lab.core.hopfield import Activation
-from hopfield_lab.core.network import Updater, WeightNetwork
+from hopfield_lab.core.network import Updater, WeightNetwork, WeightUpdater
 from hopfield_lab.core.patterns import Cells, Floats, Numbers
 
 LARGEST_PLAIN = 256
@@ -59,8 +59,17 @@ class HebbNetwork(WeightNetwork):
     def nbytes(self) -> int:
         return super().nbytes - (self.compact.nbytes if self.matrix is self.compact else 0)
 
+    def net(self, states: Cells) -> Floats:
+        net: Floats = states @ self.compact - self.threshold
+        return net
+
+    def _energy(self, states: Cells) -> Any:
+        """Before θ it is a whole number over 2N, so equal energies can be made exactly equal."""
+        halves = np.rint(hopfield.energy(self.compact, 0, states) * (2 * self.size))
+        return halves / (2 * self.size) + states @ self.threshold
+
     def updater(self, state: Cells) -> Updater:
-        return CountsUpdater(self, state) if self.matrix is self.compact else super().updater(state)
+        return (CountsUpdater if self.matrix is self.compact else WeightUpdater)(self, state)
 
 
 class CountsUpdater:
@@ -86,4 +95,4 @@ class CountsUpdater:
         return self._net / self._network.size
 
     def energy(self) -> float:
-        return float((self._network.threshold - self.net()).dot(self._state)) / 2
+        return float(self._network.energy(self._state))

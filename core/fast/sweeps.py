@@ -49,6 +49,9 @@ def sums_and_needs(
             np.ceil(n * network.size).clip(-most, most).astype(whole) for n in needs
         )
         sums = network.compact.whole_sums(states).astype(whole)
+    elif isinstance(network, WeightNetwork):
+        sums = states @ network.matrix
+        sums -= network.threshold
     else:
         sums = network.net(states)
     first = as_plus.flat[0]
@@ -57,7 +60,7 @@ def sums_and_needs(
     return sums, np.where(states > 0, as_plus, as_minus)
 
 
-def sweep_in_turn(
+def asynchronous_sweep(
     network: Network, states: Cells, sums: Numbers, need: Numbers, order: Words, unstable: int
 ) -> Mask:
     """The neurons that flip in this sweep. `unstable` counts those that want to at its start."""

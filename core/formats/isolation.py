@@ -42,7 +42,9 @@ def isolated(function: Callable[..., T], *args: Any) -> T:
     with TemporaryFile() as call, TemporaryFile() as answer:
         pickle.dump((function, args), call)
         call.seek(0)
-        program = f"from {__name__} import answer_call; answer_call()"
+        # A notebook may have found this package by changing its own sys.path.
+        program = f"import sys; sys.path[:] = {list(map(str, sys.path))!a}; "
+        program += f"from {__name__} import answer_call; answer_call()"
         with subprocess.Popen(
             [sys.executable, "-P", "-c", program],
             stdin=call,

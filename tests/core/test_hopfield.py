@@ -38,8 +38,9 @@ def test_the_plain_code_equals_the_oracle(seed, count, size, theta):
 def test_hrec_and_a_run_go_through_the_plain_code(monkeypatch):
     *_, y = hinit()
     cue = perturb(y[3], 0.8, 0.8, 1)
-    monkeypatch.setattr(hopfield, "hebb", lambda x, diagonal: -np.eye(120))
-    assert (hrec(y, 0.8, 0.8, 4, it=1, seed=1)[0] == -cue).all()
+    with monkeypatch.context() as patch:
+        patch.setattr(hopfield, "hebb", lambda x, diagonal: -np.eye(120))
+        assert (hrec(y, 0.8, 0.8, 4, it=1, seed=1)[0] == -cue).all()
     monkeypatch.setattr(hopfield, "sweep", lambda w, net, y, order, *_: (j for j in order if False))
     assert (hrec(y, 0.8, 0.8, 4, seed=1)[0] == cue).all()
     assert recall(train(y), cue, 1).flips == []
@@ -89,3 +90,22 @@ def test_a_network_needs_no_patterns():
     network = WeightNetwork(np.array([[0.0, -1.0], [-1.0, 0.0]])).with_threshold([0.0, 0.5])
     run = recall(network, [1, 1], order="sequential")
     assert (len(network.patterns), run.state.tolist(), run.energies) == (0, [-1, 1], [-0.5])
+
+
+def test_the_plain_code_takes_what_a_student_has_at_hand():
+    *_, y = hinit()
+    assert (hopfield.hebb(y) == train(y).weights).all()
+    weights = hopfield.hebb([[1, 1, -1]])
+    assert hopfield.energy(weights, 0, [1, 1, -1]) == pytest.approx(-1)
+    assert hopfield.settle(weights, 0, [1, 1, 1], [range(3)] * 2).tolist() == [1, 1, -1]
+
+
+def test_ties_and_equal_energies_are_exact():
+    *_, y = hinit()
+    network, states = train(y), random_patterns(300, (120,), 1)
+    counts = np.rint(network.weights * 120).astype(int)
+    sums = states @ counts
+    assert (sums == 0).any()
+    assert ((hopfield.net_input(network.weights, 0, states) == 0) == (sums == 0)).all()
+    assert (network.net_input(states) == sums / 120).all()
+    assert (network.energy(states) == (sums * states).sum(axis=1) / -240).all()

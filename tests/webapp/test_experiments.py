@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
+from hopfield_lab.core.setup import Setup
 from hopfield_lab.webapp.cli import main
 from hopfield_lab.webapp.features.experiments import request
 from hopfield_lab.webapp.features.experiments.jobs import Jobs
@@ -169,7 +170,7 @@ def test_the_landscape_draws_the_students_run_with_its_edits_and_so_does_its_lin
     path = [row for row in outcome(tab, first)["rows"] if row["kind"] == "path"]
     assert (first["has_run"], first["settings"]["first"]) == (True, "4")
     assert path[-1]["flips"] == settled["verdict"]["flips"]
-    network = hub.networks.get(request.Setup()).network
+    network = hub.networks.get(Setup()).network
     state = [int(bit) * 2 - 1 for bit in settled["state"]]
     assert path[-1]["energy"] == pytest.approx(network.energy(state))
 
@@ -211,3 +212,9 @@ def test_the_curve_for_a_class(app):
     answer = app.test_client().post("/experiments/curve", json={"setup": {"seed": 77}})
     points = {point["x"]: point["y"] for point in answer.json["points"]}
     assert [points[0], points[0.25], points[0.4]] == pytest.approx([1, 0.981, 0.409], abs=0.02)
+
+
+def test_a_labs_link_with_too_many_sweeps_opens_so_that_they_can_be_lowered(app):
+    page = app.test_client().get("/experiments?name=noise&rule=storkey&max_sweeps=5000").text
+    assert "link_error" not in page
+    assert '"max_sweeps": 5000' in page

@@ -47,7 +47,7 @@ function sourceOf({ source, neurons }) {
 function unstableWarning(rows) {
   if (!rows.some((row) => row.noise === 0 && row.recalled < row.trials)) return "";
   return _(
-    "Some patterns fail with no noise at all: here they are not fixed points. The projection rule holds patterns however alike they are.",
+    "Some patterns fail with no noise at all: here they are not fixed points. The projection rule holds patterns however similar they are.",
   );
 }
 
@@ -158,7 +158,7 @@ function capacityFigures(result) {
     lineFigure({
       title: _("One-step error"),
       notice: _(
-        "Under Hebb’s rule random patterns follow one curve at every size; patterns that look alike can do far worse.",
+        "Under Hebb’s rule random patterns follow one curve at every size; similar patterns can do far worse.",
       ),
       caption: curves.error
         ? _(

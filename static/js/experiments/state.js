@@ -181,7 +181,7 @@ function labRun() {
 
 /** A link's request and nothing more, or else one on what the student has in the lab. @returns {ExperimentRequest} */
 function firstRequest() {
-  const request = page.data.order ?? { name: "noise", setup: {}, settings: {} };
+  const request = page.data.request ?? { name: "noise", setup: {}, settings: {} };
   if (page.data.linked) return request;
   const run = labRun();
   const carried = Object.entries(run?.setup ?? {}).filter(([key]) => FROM_THE_LAB.includes(key));

@@ -44,7 +44,7 @@ export function overlapsPage({ lab, ask }) {
         ${
           answer.pairs.length
             ? html`<p class="notice">${_("Here its size is {mean} on average. Random patterns would give about {chance}.", sizes)}</p>
-              <h3>${_("The most alike")}</h3><ul class="stack tight plain">${answer.pairs.map(pairView)}</ul>`
+              <h3>${_("The most similar")}</h3><ul class="stack tight plain">${answer.pairs.map(pairView)}</ul>`
             : nothing
         }
       </section>

@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from urllib.parse import parse_qsl, urlencode
 
 import msgspec
 from msgspec import Meta
 
-from hopfield_lab.core.errors import N_, InputError, check_choice
+from hopfield_lab.core.errors import InputError, check_choice
 from hopfield_lab.core.experiments import EXPERIMENTS
 from hopfield_lab.core.experiments.block import Block
-from hopfield_lab.core.experiments.experiment import MOST_SWEEPS, Experiment
+from hopfield_lab.core.experiments.experiment import Experiment, ExperimentSetup
 from hopfield_lab.core.experiments.landscape import Landscape, path_moments
 from hopfield_lab.core.experiments.parameters import Parameter
-from hopfield_lab.core.fields import fields_of, whole
+from hopfield_lab.core.fields import fields_of
 from hopfield_lab.core.patterns import Cells
-from hopfield_lab.core.setup import Learning, Setup
+from hopfield_lab.core.setup import Learning
 from hopfield_lab.webapp.runs import links
 from hopfield_lab.webapp.runs.networks import Networks
 from hopfield_lab.webapp.runs.recipe import Name, Recipe
@@ -31,13 +30,6 @@ from hopfield_lab.webapp.web.messages import Message
 BUDGET = 60
 """Estimated seconds of one core, for one request."""
 PATH_SWEEPS = 30
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExperimentSetup(Setup):
-    """Experiments allow fewer sweeps than the lab does, and a refusal must say how many."""
-
-    max_sweeps: int = whole(100, 1, MOST_SWEEPS, N_("Sweep limit (it)"))
 
 
 class ExperimentRequest(Message, frozen=True, kw_only=True):
@@ -108,7 +100,8 @@ def from_query(query: Mapping[str, str]) -> ExperimentRequest:
             with suppress(ValueError):
                 if parameter.number_type:
                     settings[key] = parameter.number_type(query[key])
-    setup = ExperimentSetup(**vars((links.from_query(query) or Recipe()).setup))
+    # A lab's link may have too many sweeps. It opens all the same, so that they can be lowered.
+    setup = cast(ExperimentSetup, (links.from_query(query) or Recipe()).setup)
     run = links.from_query(dict(parse_qsl(query.get("run", ""), keep_blank_values=True)))
     return ExperimentRequest(name=name, setup=setup, settings=settings, run=run)
 

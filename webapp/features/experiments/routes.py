@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.core.experiments import EXPERIMENTS, run_experiment
-from hopfield_lab.core.experiments.experiment import MOST_SWEEPS, Pick
+from hopfield_lab.core.experiments.experiment import MOST_SWEEPS, ExperimentSetup, Pick
 from hopfield_lab.core.experiments.listing import Trial, find_trials
 from hopfield_lab.core.experiments.parameters import Parameter
 from hopfield_lab.core.patterns import to_bits
@@ -20,7 +20,6 @@ from hopfield_lab.webapp.features.experiments.jobs import Jobs
 from hopfield_lab.webapp.features.experiments.request import (
     BUDGET,
     ExperimentRequest,
-    ExperimentSetup,
     from_query,
 )
 from hopfield_lab.webapp.runs import links
@@ -69,7 +68,7 @@ def page() -> str:
     ]
     try:
         wanted = from_query(request.args)
-        data["order"] = msgspec.structs.asdict(wanted) | {
+        data["request"] = msgspec.structs.asdict(wanted) | {
             "setup": wanted.setup.as_dict(),
             "run": wanted.run and wanted.run.as_dict(),
         }

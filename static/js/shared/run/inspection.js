@@ -30,11 +30,11 @@ export function inWords({ net, before, after, flipped, stayed, chance }) {
   }
   if (!flipped)
     return after > 0
-      ? _("It is pushed to ink, so it wants to flip.")
-      : _("It is pushed to background, so it wants to flip.");
+      ? _("It is pushed towards +1, so it wants to flip.")
+      : _("It is pushed towards −1, so it wants to flip.");
   return after > 0
-    ? _("It was pushed to ink, so it flipped.")
-    : _("It was pushed to background, so it flipped.");
+    ? _("It was pushed towards +1, so it flipped.")
+    : _("It was pushed towards −1, so it flipped.");
 }
 
 /** @param {Inspection} inspection @param {boolean} hasWeights */
