@@ -19,6 +19,7 @@ from hopfield_lab.core.formats import (
     write_patterns,
     write_weights,
 )
+from hopfield_lab.core.formats.isolation import IS_ISOLATED
 from hopfield_lab.core.run import Flips
 from hopfield_lab.core.spreadsheet import as_text, from_text, spreadsheet
 
@@ -32,6 +33,14 @@ SIDES = st.sampled_from([1, 2, 3, 7, 64])
 
 def rows_of(content):
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def read_in_this_process():
+    """These files are undamaged, and a process for each MATLAB file would take minutes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(IS_ISOLATED, "1")
+        yield
 
 
 @pytest.mark.parametrize("kind", PATTERN_FORMATS)

@@ -160,14 +160,16 @@ def test_turns_go_round_people_and_skip_those_who_left():
     def ask(name, person):
         try:
             with working_for(Requester(person, lambda: name in left)), turns.take():
-                event_loop.sleep(0.001)
                 order.append(name)
+                while not left:
+                    event_loop.sleep(0.001)
         except InputError as error:
             order.append(error.code)
 
     for name, person in [("first", greedy), ("gone", greedy), ("last", greedy), ("b", Person())]:
         event_loop.spawn(ask, name, person)
-    event_loop.sleep()
+    while len(order) < 2:
+        event_loop.sleep(0.001)
     left.append("gone")
     while len(order) < 4:
         event_loop.sleep(0.001)

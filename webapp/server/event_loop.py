@@ -8,6 +8,7 @@ import select
 import signal
 import socket
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
@@ -44,6 +45,9 @@ FLOOD_PAUSE = 0.004
 
 log = logging.getLogger(__name__)
 tpool.set_num_threads(THREADS)
+# Windows' usual clock ticks every 16 ms, and eventlet starts one tick's work in any order.
+if sys.platform == "win32":
+    hubs.get_hub().clock = time.perf_counter
 # Windows reports a browser that has gone as "aborted", for which eventlet prints a traceback.
 wsgi.BROKEN_SOCK.add(errno.ECONNABORTED)
 websocket.ACCEPTABLE_CLIENT_ERRORS.add(errno.ECONNABORTED)
