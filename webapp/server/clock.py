@@ -41,16 +41,22 @@ class Clock:
 
     def tick(self, now: float) -> None:
         """Call everything that is due by `now`, once."""
-        due = []
-        while self._queue and self._queue[0][0] <= now:
-            due.append(heapq.heappop(self._queue))
+        due: list[tuple[float, int, Task]] = []
+        self._move_due(now, due)
         turn_ends = time.perf_counter() + TURN_SECONDS
-        for _, ticket, task in due:
+        while due:
+            _, ticket, task = heapq.heappop(due)
             if self._tickets.get(task) == ticket:
                 self._call(task, ticket, now)
             if time.perf_counter() > turn_ends:
                 event_loop.sleep()
                 turn_ends = time.perf_counter() + TURN_SECONDS
+                # Tasks that were started meanwhile go first: someone has just pressed Run.
+                self._move_due(0, due)
+
+    def _move_due(self, now: float, due: list[tuple[float, int, Task]]) -> None:
+        while self._queue and self._queue[0][0] <= now:
+            heapq.heappush(due, heapq.heappop(self._queue))
 
     def run_forever(self) -> None:
         ended = time.monotonic()

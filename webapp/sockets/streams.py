@@ -24,7 +24,7 @@ FRAME_AT_CROWD = 1 / 20
 DELAYS_A_FRAME = 8
 # A long frame's flips are sent before they are due, with this to spare, so the page never waits.
 # LONGEST_FRAME times this must stay under MOST_LAG in static/js/shared/run/store.js.
-AHEAD = 1.25
+AHEAD = 1.75
 # Nobody can read the inspector more often. On a large grid its map is sent more rarely still.
 SECONDS_AN_INSPECTION = 0.4
 PUSHES_A_SECOND = 4000
