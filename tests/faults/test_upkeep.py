@@ -11,7 +11,7 @@ from flask import request
 from hopfield_lab.core.errors import InputError
 from hopfield_lab.webapp.app import create_app
 from hopfield_lab.webapp.config import Config
-from hopfield_lab.webapp.server import capacity, event_loop, housekeeping, logs
+from hopfield_lab.webapp.server import capacity, clock, event_loop, housekeeping, logs
 from hopfield_lab.webapp.storage.server_key import ServerKey
 from hopfield_lab.webapp.web import services
 from tests.webapp.tab import Tab
@@ -40,16 +40,16 @@ def test_a_person_past_their_share_waits_in_every_tab_and_another_does_not(app, 
 
 
 @pytest.mark.parametrize(
-    ("runs", "delay", "flips"), [(300, 0, 1), (4000, 0, 13), (1, 0.001, 1), (1, 0.025, 6)]
+    ("runs", "delay", "flips"), [(300, 0, 1), (4000, 0, 18), (1, 0.001, 1), (1, 0.025, 8)]
 )
 def test_frames_lengthen_with_the_crowd_or_a_slow_clock(app, runs, delay, flips):
-    clock, tab = app.extensions["hub"].clock, Tab(app)
+    ticking, tab = app.extensions["hub"].clock, Tab(app)
     tab.do("setup", ENDLESS)
     tab.do("play", speed=20)
-    clock.delay = delay
+    ticking.delay = delay
     for _ in range(runs - 1):
-        clock.start(lambda now: now + 1)
-    clock.tick(100)
+        ticking.start(lambda now: now + 1)
+    ticking.tick(100)
     assert [len(message["neurons"]) for _, message in tab.heard()] == [flips]
 
 
@@ -126,3 +126,17 @@ def test_a_prefix_works_whether_or_not_the_proxy_strips_it(tmp_path, path):
     answer = app.test_client().post(path, data=form, base_url="http://example.test")
     assert answer.location.startswith("/lab/c/")
     assert "Secure" in answer.headers["Set-Cookie"] and "Path=/lab;" in answer.headers["Set-Cookie"]
+
+
+def test_a_task_that_starts_during_a_long_tick_goes_before_those_that_wait(monkeypatch):
+    ticking, calls = clock.Clock(), []
+    newcomers = [lambda now: calls.append("new")]
+    monkeypatch.setattr(clock, "TURN_SECONDS", -1)  # so it gives way after every task
+    monkeypatch.setattr(event_loop, "sleep", lambda: newcomers and ticking.start(newcomers.pop()))
+    for name in "ab":
+        ticking.start(lambda now, name=name: calls.append(name) or now + 1)
+    ticking.tick(1)
+    assert calls == ["a", "b", "new"]
+    newcomers.append(lambda now: calls.append("newer"))
+    ticking.tick(2)
+    assert calls[3:] == ["a", "newer", "b"]

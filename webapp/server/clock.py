@@ -12,7 +12,8 @@ Task = Callable[[float], float | None]
 """Takes the time. Returns when to be called next, or None for never."""
 
 # Clicks are read only when the clock gives way, so it does so this often.
-TURN_SECONDS = 0.002
+TURN_SECONDS = 0.005
+SHORTEST_REST = 0.002
 AVERAGE_OVER = 1.0
 
 log = logging.getLogger(__name__)
@@ -66,7 +67,7 @@ class Clock:
             self.delay += (ended - began - self.delay) * min((ended - before) / AVERAGE_OVER, 1)
             self.worst_delay = max(self.worst_delay, ended - began)
             wait = self._queue[0][0] - time.monotonic() if self._queue else 1
-            self._alarm.wait(max(wait, TURN_SECONDS))
+            self._alarm.wait(max(wait, SHORTEST_REST))
             event_loop.sleep()
 
     def _schedule(self, task: Task, due: float) -> None:

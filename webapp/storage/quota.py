@@ -92,10 +92,10 @@ def belongs_to(account: str, owner: Any) -> ColumnElement[bool]:
     return matches
 
 
-def use_room(session: Session, owner: str, content_bytes: int) -> None:
-    """Count a new row against its owner's quota and their group's, or refuse it."""
-    size = ROW_BYTES + content_bytes
-    share = 0.5 if size > LARGE_BYTES else 1
+def use_room(session: Session, owner: str, content_bytes: int, rows: int = 1) -> None:
+    """Count new rows against their owner's quota and group's, or refuse them all."""
+    size = ROW_BYTES * rows + content_bytes
+    share = 0.5 if size > LARGE_BYTES * rows else 1
     group = {"guest": "guests", "teacher": "teachers"}.get(owner.partition("-")[0], "students")
     own, common = (
         session.get(Usage, account) or Usage(account=account, used=0) for account in (owner, group)

@@ -70,12 +70,10 @@ def _store(session: Session, browser: Browser, by_name: dict[str, Payload]) -> P
     known = select(StoredTrial.fingerprint).where(StoredTrial.fingerprint.in_(by_name))
     replays = set(session.scalars(known.where(_theirs(owner))))
     new = {name: trial for name, trial in by_name.items() if name not in replays}
-    rows = []
-    for name, trial in new.items():
-        size = len(msgspec.json.encode(trial))
-        quota.use_room(session, owner.key, size)
-        rows.append({"fingerprint": name, "trial": trial, "size": size})
-    if rows:
+    sizes = {name: len(msgspec.json.encode(trial)) for name, trial in new.items()}
+    if new:
+        quota.use_room(session, owner.key, sum(sizes.values()), rows=len(new))
+        rows = [{"fingerprint": name, "trial": new[name], "size": sizes[name]} for name in new]
         theirs = insert(StoredTrial).values(owner=owner.key, student_id=owner.student_id)
         session.execute(theirs, rows)
     totals = select(func.count(), func.coalesce(func.sum(StoredTrial.size), 0))

@@ -3,7 +3,7 @@
 /** @import { Flips, Inspection, Log, Recipe, Settled, Snapshot, Verdict } from "./types.js" */
 
 // On a slow link flips come in bursts. They are spaced out again, but never lag more than this.
-const MOST_LAG = 1000;
+const MOST_LAG = 950;
 
 /**
  * It emits "change" whenever it needs drawing, "snapshot" and "settled" when those are shown,
