@@ -195,9 +195,9 @@ def report(name: str, delays: list[float], goal: str) -> None:
 def scroll_the_wall(server: LiveServer, room: Class) -> None:
     with sync_playwright() as playwright:
         visitor = Visitor(launch_chromium(playwright), server)
-        name, value = room.owner.cookie.split("=")
         visitor.page.goto("/healthz")
-        visitor.context.add_cookies([{"name": name, "value": value, "url": visitor.page.url}])
+        for name, value in room.owner.jar.items():
+            visitor.context.add_cookies([{"name": name, "value": value, "url": visitor.page.url}])
         visitor.page.goto(f"/c/{room.code}/teacher")
         room.run(3)
         assert visitor.page.locator(".tile").count() == STUDENTS
