@@ -227,11 +227,44 @@ def test_a_hidden_inspector_is_sent_nothing(tap):
     assert "inspector" not in lab.names() and '"net"' not in "".join(lab.held)
 
 
-def test_a_crowded_server_gets_the_trials_together_when_the_table_is_opened(visit):
-    class Crowded(Tap):
-        def _pass_on(self, message):
-            super()._pass_on(re.sub(r'"wait":[\d.]+', '"wait":600', message))
+class Crowded(Tap):
+    def _pass_on(self, message):
+        super()._pass_on(re.sub(r'"wait":[\d.]+', '"wait":600', message))
 
+
+def test_waiting_trials_are_sent_before_signing_out_and_a_watched_call_once(visit, server):
+    ana = Lesson(visit, server).join("Ana")
+    lab = Crowded(ana, ana.url)
+    lab.wait_until(lambda: "trial_add" in lab.names())
+    ana.get_by_role("slider", name="Speed").fill("8")
+    press(ana, "Call")
+    expect(button(ana, "Trials 1")).to_be_visible()
+    assert lab.names().count("trial_add") == 1
+    press(ana, "Sign out")
+    lab.wait_until(lambda: lab.names().count("trial_add") == 2)
+    [trial] = next(message for name, message in lab.requests[::-1] if name == "trial_add")["trials"]
+    assert trial["verdict"]
+
+
+def test_a_press_near_the_end_of_a_run_stops_the_server_at_once(tap):
+    lab = tap(NOISY)
+    for seq in range(len(STATES) - 2):
+        lab.page.locator("#playback button").nth(3).click()
+        flips_shown(lab.page, seq + 1)
+    lab.held = []
+    run_at(lab.page, 0)
+    lab.wait_until(lambda: any('"playing":true' in message for message in lab.held))
+    lab.to_page.send(next(message for message in lab.held if '"playing":true' in message))
+    expect(lab.page.locator("#run")).to_have_text("Pause")
+    # The press lasts for one turn of the page's event loop.
+    pause = "await new Promise((resolve) => setTimeout(resolve)); document.getElementById"
+    slow_click = "async " + CLICK.replace("document.getElementById", pause)
+    lab.page.evaluate(slow_click, [cell_point(lab.page, 0)])
+    lab.wait_until(lambda: "edit" in lab.names())
+    assert lab.names()[-2:] == ["seek", "edit"]
+
+
+def test_a_crowded_server_gets_the_trials_together_when_the_table_is_opened(visit):
     lab = Crowded(visit("/healthz", reduced_motion="reduce"), NOISY)
     lab.wait_until(lambda: "trial_add" in lab.names())
     run_at(lab.page, 8)

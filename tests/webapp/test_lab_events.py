@@ -522,6 +522,16 @@ def test_the_inspectors_numbers_come_with_some_flips_and_with_the_end(tab, rule,
             assert pushes == asked["pushes"]
 
 
+def test_a_chosen_neurons_numbers_come_with_its_own_flip(tab):
+    tab.do("setup", NOISY)
+    second = watch(tab)[1]["neurons"]
+    tab.do("inspector", neuron=second[0])
+    tab.do("setup", NOISY)
+    first, own, third, *_ = watch(tab)
+    assert own["neurons"] == second and "inspection" not in third
+    assert own["inspection"]["before"] == first["inspection"]["after"]
+
+
 def test_a_large_grid_gets_its_map_once_a_second(tab):
     tab.do("setup", patterns="random-64x64-3-1", pmax1=0.7, seed=1)
     tab.do("inspector")

@@ -128,6 +128,8 @@ class Stream(Attachment):
 
     def _add_inspection(self, now: float, event: str, payload: Payload) -> None:
         inspector = self.connection.attached(Inspector)
-        if inspector and (event != "flips" or now >= inspector.due):
+        if inspector is None:
+            return
+        if event != "flips" or now >= inspector.due or payload["neurons"] == [inspector.neuron]:
             inspector.due = now + inspection_wait(self.connection.player)
             payload["inspection"] = inspection(self.connection)

@@ -4,10 +4,12 @@ import { html } from "lit-html";
 import { _ } from "../shared/i18n.js";
 import { url } from "../shared/page.js";
 import { openDialog } from "../shared/ui.js";
+import { beforeSignOut } from "../shared/unsent.js";
 
 /** @param {string} path @param {() => unknown} warning */
 export function signOutButton(path, warning) {
   const ask = () => {
+    beforeSignOut.dispatchEvent(new Event("send"));
     const dialog = openDialog(_("Sign out"));
     dialog.show(html`${warning()}
       <form class="spread" method="post" action=${url(path)}>

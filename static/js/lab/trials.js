@@ -4,7 +4,7 @@ import { fetchJson } from "../shared/http.js";
 import { runName } from "../shared/run/recipe.js";
 import { request, socket } from "../shared/socket.js";
 import { latestOnly } from "../shared/ui.js";
-import { isWorthRepeating, Unsent } from "../shared/unsent.js";
+import { beforeSignOut, isWorthRepeating, Unsent } from "../shared/unsent.js";
 
 /** @import { Lab } from "../shared/lab.js" */
 /** @import { Recipe, Verdict } from "../shared/run/types.js" */
@@ -31,7 +31,13 @@ export class Trials {
     this.#lab = lab;
     const add = (/** @type {Verdict | null} */ verdict) => {
       const { setup, edits } = lab.own.recipe;
-      this.#unsent.add({ recipe: { setup, edits, seq: 0 }, verdict });
+      const recipe = { setup, edits, seq: 0 };
+      // A call that was watched to its end need not be played again by the server.
+      const call = this.#unsent.items.find(
+        (each) => !each.verdict && runName(each.recipe) === runName(recipe),
+      );
+      if (call) this.#unsent.remove(call);
+      this.#unsent.add({ recipe, verdict });
       this.#show();
       clearTimeout(this.#timer);
       this.#timer = setTimeout(this.send, this.#restUntil - performance.now());
@@ -41,7 +47,9 @@ export class Trials {
     lab.addEventListener("call", () => add(null));
     socket.on("connect", () => lab.session.ready.then(this.send));
     if (socket.connected) lab.session.ready.then(this.send);
-    addEventListener("visibilitychange", () => this.#unsent.items.length && this.send());
+    const sendWaiting = () => this.#unsent.items.length && this.send();
+    addEventListener("visibilitychange", sendWaiting);
+    beforeSignOut.addEventListener("send", sendWaiting);
   }
 
   /** Send what is new, and fetch what other tabs and devices have added. */
@@ -66,7 +74,7 @@ export class Trials {
   async clear() {
     const answer = await fetchJson("/trials/forget", {});
     if (answer.error && answer.error.code !== "forbidden") return answer;
-    for (const item of this.#unsent.items) this.#unsent.remove(item);
+    this.#unsent.clear();
     this.#saved = [];
     this.#show();
     return { ok: true, error: undefined };

@@ -11,6 +11,9 @@ export function isWorthRepeating({ error }) {
   return PASSING_FAILURES.includes(error?.code ?? "");
 }
 
+/** Its "send" event asks for whatever is being saved up, since the person is about to sign out. */
+export const beforeSignOut = new EventTarget();
+
 /** @template T */
 export class Unsent {
   /** @type {T[]} This tab's, and those that earlier tabs of the same person left. */
@@ -32,6 +35,12 @@ export class Unsent {
   add(item) {
     this.items = [...this.items, item];
     browserStorage.set(this.#key, [...this.#stored, item]);
+  }
+
+  /** Other tabs' too. */
+  clear() {
+    this.items = [];
+    browserStorage.remove(this.#key);
   }
 
   /** @param {T} item */

@@ -142,7 +142,13 @@ export class Session {
     const plays = this.#playsAfterEdits;
     if (plays) store.hold();
     // During a long stroke the server must wait too, or followers would see the run go on.
-    const longStroke = setTimeout(() => plays && this.pause(), LONGEST_CLICK);
+    // Near its end it must wait sooner, or the class would save an ending that nobody saw.
+    const flipsLeft = store.unstable.reduce((sum, wants) => sum + wants, 0);
+    const halfTimeLeft = (500 * (flipsLeft - 1)) / this.speed;
+    const longStroke = setTimeout(
+      () => plays && this.pause(),
+      Math.min(LONGEST_CLICK, halfTimeLeft),
+    );
     return async (event, drawing) => {
       clearTimeout(longStroke);
       const place = plays ? { run: store.snapshot?.run, seq: store.seq, speed: this.speed } : {};
