@@ -144,6 +144,7 @@ def test_the_protocol_has_every_route_and_no_other(app):
     assert listed == {route.rule for route in app.url_map.iter_rules()}
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_python_prints_what_its_comments_say(page, tmp_path):
     code = "\n".join(examples(page, "python"))

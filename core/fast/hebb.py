@@ -82,17 +82,21 @@ class CountsUpdater:
 
     def sweep(self, order: Iterable[int], f: Activation) -> Iterator[tuple[int, float]]:
         network, size, y, net = self._network, self._network.size, self._state.data, self._net.data
-        if f is hopfield.activation:
-            order = (j for j in order if y[j] * net[j] < 0)  # the others would keep their values
 
         def scaled_f(scaled_net: float, old: int) -> int:
             return f(hopfield.rounded(scaled_net / size), old)
 
-        for j in hopfield.sweep(network.compact.counts, self._net, y, order, scaled_f):
+        if f is hopfield.activation:
+            # It would leave the other neurons as they are, and it needs only the sign.
+            tie = -hopfield.ROUNDING * size
+            order = (j for j in order if y[j] * net[j] < tie)
+        decide = f if f is hopfield.activation else scaled_f
+        for j in hopfield.sweep(network.compact.counts, self._net, y, order, decide):
             yield j, 2 * (network.diagonal[j] - y[j] * net[j] / size)
 
     def net(self) -> Floats:
         return self._net / self._network.size
 
     def energy(self) -> float:
-        return float(self._network.energy(self._state))
+        size = self._network.size
+        return float((self._network.threshold * size - self._net).dot(self._state)) / (2 * size)

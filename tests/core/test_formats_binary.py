@@ -75,6 +75,7 @@ SETTLED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SETTLED)
 def test_arrays_of_pictures_need_no_options(read, form):
     assert np.array_equal(read(SETTLED[form]).cells, DIGITS)
@@ -207,6 +208,7 @@ def mat_bomb():
     return mat({}) + struct.pack("<II", 15, len(packed)) + packed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "message"),
     [

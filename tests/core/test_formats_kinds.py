@@ -204,6 +204,7 @@ LARGE_FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", LARGE_FORMS)
 def test_large_arrays_are_fitted_to_the_shape(form):
     content, order = LARGE_FORMS[form]

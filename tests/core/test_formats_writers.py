@@ -43,6 +43,7 @@ def read_in_this_process():
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PATTERN_FORMATS)
 @given(names=st.lists(NAMES, min_size=1, max_size=5, unique=True), rows=SIDES, cols=SIDES)
 @example(names=AWKWARD, rows=1, cols=1)

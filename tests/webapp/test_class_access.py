@@ -138,6 +138,7 @@ def call(app, people, role, route, **options):
     return people[role].browser.open(path, method=method, **body, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_route_opens_only_to_its_roles(app, people, route):
     admitted = set()
@@ -161,6 +162,7 @@ def test_no_form_takes_a_post_from_another_site(app, people):
             assert "another site" in answer.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", EVENTS)
 def test_an_event_answers_only_its_roles(hub, people, event):
     allowed, message = EVENTS[event]

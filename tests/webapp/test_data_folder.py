@@ -144,6 +144,7 @@ def test_a_command_is_not_alarmed_by_the_servers_checkpoints(db, data):
 STEPS = ["write", "large write", "checkpoint", "restart", "command", "copy", "backup"]
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.sampled_from(STEPS), min_size=3, max_size=8))
 def test_after_a_crash_a_log_is_applied_to_its_own_file_and_no_other(steps):

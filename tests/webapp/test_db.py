@@ -51,6 +51,7 @@ def sample(kind):
     return {"a": 1} if isinstance(kind, sa.JSON) else SAMPLES[kind.python_type]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_a_stored_database_of_each_version_opens_with_its_rows(tmp_path, revision):
     db.migrate(tmp_path / db.FILE_NAME, revision)

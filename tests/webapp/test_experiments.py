@@ -71,6 +71,7 @@ def test_page_python_and_command_agree_and_a_trial_opens_in_the_lab(app, tab, na
     assert settled["verdict"]["kind"] == trial["verdict"]["kind"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [1, 3])
 def test_the_number_of_workers_changes_nothing(tab, monkeypatch, size):
     monkeypatch.setattr(workers, "WORKERS", size)

@@ -180,6 +180,7 @@ def test_a_bad_set_names_its_cause(me, set_id, content, cause):
     assert me.titles() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_no_mix_of_stale_tabs_and_repeats_loses_a_saved_version(me, seed):
     chance, sent = random.Random(seed), []

@@ -44,6 +44,7 @@ def test_a_sheet_reads_the_same_as_people_save_it(teacher, content):
     assert teacher.do("sheet_watch")["tasks"] == clean
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "old, new, words",
     [

@@ -50,6 +50,7 @@ def test_the_built_in_sheet_fills_two_hours_in_both_languages():
     assert all(set(text) == {"en", "ro"} for t in tasks for text in (t.title, t.text, t.guide))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"writing"}))
 def test_every_student_gets_a_solvable_task_of_their_own(kind):
     for seed in range(SEEDS):
@@ -237,6 +238,7 @@ def test_a_classmates_picture_does_not_pass_for_ones_own():
     assert passes <= 0.05 * len(pairs)
 
 
+@pytest.mark.slow
 def test_no_one_noise_is_the_answer_for_most_of_a_class():
     answers = np.array(
         [read_number(pose("half_noise", seed).solve()[0].values["noise"]) for seed in range(SEEDS)]
