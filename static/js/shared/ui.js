@@ -54,7 +54,10 @@ export function openDialog(title, { wide = false, onClose } = {}) {
     element.remove();
     onClose?.();
   });
-  const close = () => element.close();
+  const close = () => {
+    element.close();
+    element.remove(); // the event comes later, when the next dialog may already be open
+  };
   /** @param {unknown} content */
   const show = (content) => {
     render(
