@@ -498,8 +498,12 @@ def test_new_noise_can_play_at_once(tab):
 def watch(tab, speed=20, seconds=10):
     """The news of a run, from a clock that ticks a hundred times a second."""
     tab.do("play", speed=speed)
-    for hundredths in range(1, 100 * seconds):
-        tab.app.extensions["hub"].clock.tick(hundredths / 100)
+    with pytest.MonkeyPatch.context() as patch:
+        # The time that a frame really takes must not count on a made-up clock.
+        patch.setattr("hopfield_lab.webapp.sockets.streams.FAIR_WAIT", 0)
+        patch.setattr("hopfield_lab.webapp.runs.player.MOST_SECONDS_A_FRAME", 60)
+        for hundredths in range(1, 100 * seconds):
+            tab.app.extensions["hub"].clock.tick(hundredths / 100)
     return [payload for _, payload in tab.heard()]
 
 
