@@ -100,8 +100,10 @@ def test_every_edit_shows_at_once_and_undo_takes_it_back(lab):
 
     page.get_by_label("Name of the memory").fill("<b>e</b>")
     page.keyboard.press("Enter")
-    press(page, "Move later")
-    press(page, "Move later")
+    # Both presses come before the first is saved.
+    page.get_by_role("button", name="Move later").evaluate(
+        "b => { b.blur(); b.click(); b.click() }"
+    )
     expect_names(page, ["F", "P", "<b>e</b>", "ș"], "dialog")
     page.get_by_label("Stored in the network").uncheck()
     expect(page.locator("dialog .memories .off")).to_contain_text("<b>e</b>")

@@ -29,7 +29,7 @@ import {
 
 const MOST_UNDO = 100;
 
-const inTurn = workQueue(setsReady);
+export const inTurn = workQueue(setsReady);
 /** @type {{recipe: Recipe, before?: OwnSet, after?: OwnSet, shown: Memories}[]} */
 let undoable = [];
 /** How often the lab has had to move on to a newer version. */

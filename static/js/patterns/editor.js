@@ -8,7 +8,7 @@ import { _, ngettext } from "../shared/i18n.js";
 import { countOnes } from "../shared/picture.js";
 import { fieldOf, iconButton, latestOnly, oncePerFrame } from "../shared/ui.js";
 import { askServer } from "./ask.js";
-import { catchUps, savedSet, showNewest, undoChange } from "./changes.js";
+import { catchUps, inTurn, savedSet, showNewest, undoChange } from "./changes.js";
 import { openLabDialog } from "./dialog.js";
 import { editSet } from "./edits.js";
 import { loadSets, ownSets, setupFor } from "./own-sets.js";
@@ -142,14 +142,15 @@ class Editor {
       field.value = lab.patterns?.names[this.selected] ?? name;
     };
     /** @param {number} by */
-    const move = async (by) => {
+    const move = (by) => {
       /** @type {number | undefined} */
       let to;
-      const moved = await editSet(lab, "memory_update", () => {
+      const moved = editSet(lab, "memory_update", () => {
         to = Math.max(this.selected + by, 0);
         return { index: this.selected, to };
       });
-      if (moved) this.select(to ?? selected);
+      // The next edit must wait for this, or it would change the memory that took this one's place.
+      return inTurn(async () => (await moved) && this.select(to ?? selected));
     };
     const use = () => {
       this.dialog.close();
